@@ -11,6 +11,7 @@ import io.sluice.server.SluiceServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.slf4j.Logger;
@@ -65,7 +66,9 @@ record Service(Engine engine, SluiceServer server, String url) implements AutoCl
     private static EngineSettings engineSettings(Config config, Environment environment) {
         Map<String, EngineSettings.Table> tables = new HashMap<>();
         config.tables()
-                .forEach((name, table) -> tables.put(name, new EngineSettings.Table(table.warm(), table.freshness())));
+                .forEach((name, table) -> tables.put(
+                        name,
+                        new EngineSettings.Table(table.warm(), table.freshness(), List.of(), List.of(), Map.of())));
         return new EngineSettings(
                 tables,
                 config.cursorSecret()

@@ -13,7 +13,13 @@ public sealed interface Answer {
     /** The client's copy is current. */
     record Unchanged(Snapshot snapshot) implements Answer {}
 
-    /** A page, with the cursor of the next one if there is one. */
-    record Rows(Snapshot snapshot, List<Plan.Output> columns, Page page, Optional<String> cursor, Source source)
+    /** A page, with the cursor of the next one and the rows from there on, if there are any. */
+    record Rows(
+            Snapshot snapshot,
+            List<Plan.Output> columns,
+            Page page,
+            Optional<String> cursor,
+            Optional<Remainder> remainder,
+            Source source)
             implements Answer {}
 }

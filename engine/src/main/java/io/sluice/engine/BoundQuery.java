@@ -8,7 +8,6 @@ import io.sluice.lake.Snapshot;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Resume;
-import io.sluice.output.JsonNumbers;
 import java.util.Optional;
 
 /** A plan on a snapshot, from some row on. */
@@ -19,7 +18,7 @@ record BoundQuery(TableState table, Plan plan, Optional<Resume> resume) {
 
     /** Whether the index can only find the first groups, and DuckDB must compute the rest from them. */
     boolean needsFinishing() {
-        return !plan.groupings().isEmpty() && !Search.covers(plan, JsonNumbers.EXACT);
+        return !plan.groupings().isEmpty() && !Search.covers(plan, true);
     }
 
     /** For a query that {@link #needsFinishing}; otherwise like {@link #search}. */

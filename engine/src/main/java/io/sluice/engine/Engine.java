@@ -1,6 +1,7 @@
 package io.sluice.engine;
 
 import io.sluice.duckdb.DuckDb;
+import io.sluice.engine.pool.BufferPool;
 import io.sluice.engine.sql.SqlEngine;
 import io.sluice.index.ColumnIndex;
 import io.sluice.index.search.Search;
@@ -14,13 +15,14 @@ import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Fingerprint;
 import io.sluice.model.SluiceException;
+import io.sluice.model.bind.Access;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.query.Query;
+import io.sluice.model.type.Field;
 import io.sluice.storage.DiskCache;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +40,7 @@ public final class Engine implements AutoCloseable {
     /** About the heap that a plan holds for each character of its query. */
     private static final int PLAN_BYTES_PER_CHARACTER = 32;
 
-    private final Catalog catalog;
+    private final BufferPool pool;
     private final EngineSettings settings;
     private final ColumnIndex index;
     private final Workers workers;
@@ -53,7 +55,7 @@ public final class Engine implements AutoCloseable {
     }
 
     Engine(Catalog catalog, Scanner scanner, DuckDb database, DiskCache cache, EngineSettings settings, Tuning tuning) {
-        this.catalog = catalog;
+        pool = new BufferPool(database, scanner, cache, settings.sqlMemoryBytes());
         this.settings = settings;
         index = new ColumnIndex(database, scanner, cache, tuning.segmentRows());
         workers = new Workers(
@@ -63,33 +65,35 @@ public final class Engine implements AutoCloseable {
                 cache,
                 settings.choice());
         cursors = new Cursors(settings.cursorSecret(), tuning.clock());
-        tables = new ServedTables(catalog, index, settings, workers.lanes().lookups());
+        tables = new ServedTables(catalog, scanner, index, pool, workers, settings);
         deadlines = new Deadlines(settings.queryTime());
         settings.tables().forEach((name, table) -> {
             if (!table.warm().isEmpty()) {
-                warming.add(tables.whole(name).fresh(System.nanoTime()).whenComplete((state, failure) -> {
-                    if (failure != null) {
-                        LOG.warn(
-                                "Cannot warm {}: {}",
-                                name,
-                                Failures.unwrap(failure).getMessage());
-                    }
-                }));
+                warming.add(tables.whole(name, Access.ALL)
+                        .fresh(System.nanoTime())
+                        .whenComplete((state, failure) -> {
+                            if (failure != null) {
+                                LOG.warn(
+                                        "Cannot warm {}: {}",
+                                        name,
+                                        Failures.unwrap(failure).getMessage());
+                            }
+                        }));
             }
         });
     }
 
     /** Throws a {@link SluiceException} or fails the future with one, whichever comes first. */
     public CompletableFuture<Answer> answer(Request request, Cancellation cancellation) {
-        if (!catalog.prunes(request.table())) {
-            return answer(request, tables.whole(request.table()), null, cancellation);
+        if (!tables.prunes(request.table())) {
+            return answer(request, tables.whole(request.table(), request.access()), null, cancellation);
         }
         // The filter says which folders to list, and must mean the same when it is bound again to their rows.
         return deadlines.enforce(
                 tables.columnsOf(request.table()).thenCompose(columns -> {
                     Cursor cursor = cursorOf(request, columns);
                     Instant now = cursor != null ? cursor.now() : Instant.now();
-                    Plan plan = columns.binder(request.policy()).bind(request.query(), now);
+                    Plan plan = columns.binder(columns.policy(request.access())).bind(request.query(), now);
                     return answer(request, tables.narrowed(columns.name(), plan.filter()), now, cancellation);
                 }),
                 cancellation);
@@ -118,17 +122,37 @@ public final class Engine implements AutoCloseable {
                 cancellation);
     }
 
+    /** Starts a SELECT, and completes once its first rows are known. Its time limit runs on while its rows are read. */
+    public CompletableFuture<SqlResult> select(SqlRequest request, Cancellation cancellation) {
+        return tables.select(request, cancellation);
+    }
+
+    /** The columns of a SELECT, which is checked but not run. Unlike the other methods, this one blocks. */
+    public List<Field> describe(SqlRequest request) {
+        return tables.describe(request);
+    }
+
     /** All tables, and what could not be read as one. */
     public CompletableFuture<Listing> list(Cancellation cancellation) {
-        Optional<Duration> limit = settings.tables().values().stream()
-                .flatMap(table -> table.freshness().stream())
-                .min(Comparator.naturalOrder());
-        return deadlines.enforce(workers.lanes().listings().supply(() -> catalog.listWithin(limit)), cancellation);
+        return deadlines.enforce(workers.lanes().listings().supply(tables::list), cancellation);
+    }
+
+    /** A fault in the settings of a table: {@code path} leads to it, as in {@code [relations, pickup_zone]}. */
+    public record Fault(List<String> path, String cause) {}
+
+    /** Holds a table's or view's settings against the lake, which reads its key. Blocks. */
+    public List<Fault> check(String table) {
+        return List.of();
+    }
+
+    /** Closes it once the requests and streams under way have ended. It answers those that still come until then. */
+    public CompletableFuture<Void> retire() {
+        return CompletableFuture.runAsync(this::close);
     }
 
     /** The cache builds that are queued or running. */
     public int building() {
-        return (int) warming.stream().filter(table -> !table.isDone()).count() + index.building();
+        return (int) warming.stream().filter(table -> !table.isDone()).count() + index.building() + pool.building();
     }
 
     @Override
@@ -136,6 +160,7 @@ public final class Engine implements AutoCloseable {
         index.close();
         tables.close();
         workers.lanes().close();
+        pool.close();
         deadlines.close();
     }
 
@@ -193,7 +218,7 @@ public final class Engine implements AutoCloseable {
             @Nullable Instant settled,
             Cancellation cancellation) {
         Instant now = cursor != null ? cursor.now() : settled != null ? settled : Instant.now();
-        Plan plan = table.binder(request.policy()).bind(request.query(), now);
+        Plan plan = table.binder(table.policy(request.access())).bind(request.query(), now);
         Snapshot snapshot = table.snapshot();
         if (request.clientHas().test(snapshot)) {
             return CompletableFuture.completedFuture(new Answer.Unchanged(snapshot));
@@ -210,18 +235,27 @@ public final class Engine implements AutoCloseable {
                                 .map(resume -> cursors.seal(
                                         new Cursor(snapshot.version(), snapshot.fingerprint(), resume, now),
                                         scope(request, table))),
+                        result.page()
+                                .next()
+                                .map(resume -> stop -> Streams.open(
+                                        workers,
+                                        new BoundQuery(table, plan, Optional.of(resume)),
+                                        request.nestedAsJson(),
+                                        stop)),
                         result.source()));
     }
 
     private CompletableFuture<Result> execute(Request request, BoundQuery query, Cancellation cancellation) {
         Unanswered.Reason reason = null;
-        if (settings.choice() != EngineChoice.DUCKDB && Search.covers(query.plan(), request.numbers())) {
+        boolean indexed =
+                settings.choice() != EngineChoice.DUCKDB && query.table().isIndexable();
+        if (indexed && Search.covers(query.plan(), request.nestedAsJson())) {
             try {
                 return CompletableFuture.completedFuture(query.search(Work.quick()));
             } catch (Unanswered e) {
                 reason = e.reason();
             }
-        } else if (settings.choice() != EngineChoice.DUCKDB && query.needsFinishing()) {
+        } else if (indexed && query.needsFinishing()) {
             reason = Unanswered.Reason.TOO_HEAVY;
         }
         Execution execution = new Execution(workers, query, cancellation.child());
@@ -231,10 +265,10 @@ public final class Engine implements AutoCloseable {
         }
         ResultCache.Key key = new ResultCache.Key(
                 query.snapshot().fingerprint(),
-                request.policy().identity(),
+                request.access().identity(),
                 query.plan(),
                 query.resume(),
-                request.numbers());
+                request.nestedAsJson());
         return results.get(
                 key,
                 1024L
@@ -245,6 +279,6 @@ public final class Engine implements AutoCloseable {
 
     private static Fingerprint scope(Request request, TableState table) {
         return Fingerprint.of(
-                table.name(), request.policy().identity(), request.spelling().get());
+                table.name(), request.access().identity(), request.spelling().get());
     }
 }

@@ -1,9 +1,8 @@
 package io.sluice.engine;
 
 import io.sluice.lake.Snapshot;
-import io.sluice.model.bind.Policy;
+import io.sluice.model.bind.Access;
 import io.sluice.model.query.Query;
-import io.sluice.output.JsonNumbers;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -11,6 +10,7 @@ import java.util.function.Supplier;
  * A query on a table, as a door hands it over.
  *
  * @param spelling the query as text, less what may change from page to page; cursors are bound to it
+ * @param nestedAsJson whether a nested value may come as its JSON text, with exact numbers, as the index holds it
  * @param bypassCache whether no stored result may be used
  * @param clientHas whether the client already holds this query's answer on a snapshot
  */
@@ -18,7 +18,7 @@ public record Request(
         String table,
         Query query,
         Supplier<String> spelling,
-        Policy policy,
-        JsonNumbers numbers,
+        Access access,
+        boolean nestedAsJson,
         boolean bypassCache,
         Predicate<Snapshot> clientHas) {}

@@ -8,7 +8,6 @@ import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Page;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Resume;
-import io.sluice.output.JsonNumbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,7 @@ final class ResultCache {
      *
      * @param snapshot stands for the table's identity and version
      */
-    record Key(Fingerprint snapshot, String policy, Plan plan, Optional<Resume> resume, JsonNumbers numbers) {}
+    record Key(Fingerprint snapshot, String policy, Plan plan, Optional<Resume> resume, boolean nestedAsJson) {}
 
     private record Stored(int rows, List<Batch> batches, OptionalLong count, Optional<Resume> next, long bytes) {
         Result as(Source source) {

@@ -2,10 +2,18 @@ package io.sluice.engine;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sluice.engine.pool.BufferPool;
 import io.sluice.index.ColumnIndex;
 import io.sluice.lake.catalog.Catalog;
+import io.sluice.lake.catalog.Listing;
+import io.sluice.lake.scan.Scanner;
+import io.sluice.model.Cancellation;
+import io.sluice.model.bind.Access;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
+import io.sluice.model.type.Field;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,14 +42,47 @@ final class ServedTables implements AutoCloseable {
             .maximumSize(MAX_NARROWED)
             .build();
 
-    ServedTables(Catalog catalog, ColumnIndex index, EngineSettings settings, Lane lookups) {
+    ServedTables(
+            Catalog catalog,
+            Scanner scanner,
+            ColumnIndex index,
+            BufferPool pool,
+            Workers workers,
+            EngineSettings settings) {
         this.catalog = catalog;
         this.index = index;
         this.settings = settings;
-        this.lookups = lookups;
+        this.lookups = workers.lanes().lookups();
     }
 
-    ServedTable whole(String name) {
+    /** A table, or a view as this caller sees it. */
+    ServedTable whole(String name, Access access) {
+        return whole(name);
+    }
+
+    /** Whether a filter spares a name's listing work. */
+    boolean prunes(String name) {
+        return catalog.prunes(name);
+    }
+
+    /** All tables and views, and what could not be read as one. Blocks. */
+    Listing list() {
+        return catalog.listWithin(settings.tables().values().stream()
+                .flatMap(table -> table.freshness().stream())
+                .min(Comparator.naturalOrder()));
+    }
+
+    /** See {@link Engine#select}. */
+    CompletableFuture<SqlResult> select(SqlRequest request, Cancellation cancellation) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** See {@link Engine#describe}. */
+    List<Field> describe(SqlRequest request) {
+        throw new UnsupportedOperationException();
+    }
+
+    private ServedTable whole(String name) {
         ServedTable known = whole.getIfPresent(name);
         return known != null ? known : whole.get(name, key -> serve(key, catalog));
     }

@@ -2,6 +2,10 @@ package io.sluice.engine;
 
 import io.sluice.index.TableIndex;
 import io.sluice.lake.Snapshot;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.SluiceException;
+import io.sluice.model.bind.Access;
 import io.sluice.model.bind.Binder;
 import io.sluice.model.bind.Policy;
 import java.util.Map;
@@ -31,6 +35,18 @@ final class TableState {
 
     TableIndex index() {
         return index;
+    }
+
+    /** What a caller may see of it. Throws if that is nothing. */
+    Policy policy(Access access) {
+        return access.table(name)
+                .orElseThrow(() ->
+                        new SluiceException(ErrorCode.TABLE_NOT_FOUND, "There is no table " + Names.quote(name) + "."));
+    }
+
+    /** Whether the index can hold it. If not, {@link Execution} has DuckDB answer. */
+    boolean isIndexable() {
+        return true;
     }
 
     Binder binder(Policy policy) {

@@ -1,8 +1,8 @@
 package io.sluice.engine;
 
+import io.sluice.model.bind.Access;
 import io.sluice.model.bind.Policy;
 import io.sluice.model.query.QueryParser;
-import io.sluice.output.JsonNumbers;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -57,8 +57,8 @@ record Ask(String table, List<Map.Entry<String, String>> parameters, Policy poli
                         .filter(parameter -> !List.of("$after", "$first").contains(parameter.getKey()))
                         .toList()
                         .toString(),
-                policy,
-                JsonNumbers.EXACT,
+                Access.uniform(policy),
+                true,
                 bypassCache,
                 snapshot -> false);
     }

@@ -17,6 +17,9 @@ public enum ErrorCode {
     GONE(410),
     BODY_TOO_LARGE(413),
     URL_TOO_LONG(414),
+    UNSUPPORTED_MEDIA_TYPE(415),
+    /** Two rows share a declared key. */
+    DUPLICATE_KEY(422),
     /** The table is there, but is broken or needs a feature that Sluice lacks. */
     TABLE_UNREADABLE(422),
     HEADERS_TOO_LARGE(431),

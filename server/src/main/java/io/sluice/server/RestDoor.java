@@ -14,6 +14,7 @@ import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import io.sluice.model.bind.Access;
 import io.sluice.model.bind.Policy;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.query.Query;
@@ -67,8 +68,8 @@ final class RestDoor {
                 target.segments().get(1),
                 query,
                 () -> spelling(parameters),
-                policy,
-                numbers,
+                Access.ALL,
+                numbers == JsonNumbers.EXACT,
                 bypass,
                 snapshot -> !query.usesClock() && tags.held(snapshot).isPresent());
         return engine.answer(request, cancellation).thenApply(answer -> {

@@ -9,7 +9,6 @@ import io.sluice.model.plan.Resume;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.plan.Window;
 import io.sluice.model.type.Layout;
-import io.sluice.output.JsonNumbers;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -33,12 +32,12 @@ public final class Search {
     }
 
     /** Whether the index can answer a plan once its parts are built. */
-    public static boolean covers(Plan plan, JsonNumbers numbers) {
+    public static boolean covers(Plan plan, boolean nestedAsJson) {
         if (!plan.groupings().isEmpty()) {
             return plan.groupings().size() == 1 && GroupPage.covers(plan);
         }
         // Nested values are stored as JSON with exact numbers.
-        return numbers == JsonNumbers.EXACT
+        return nestedAsJson
                 || plan.columns().stream()
                         .noneMatch(output -> output.term().type().layout() == Layout.NESTED);
     }

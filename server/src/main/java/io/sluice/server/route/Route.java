@@ -1,0 +1,42 @@
+package io.sluice.server.route;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A URL of an app's own, as it is configured. The constructor refuses, with an {@link IllegalArgumentException}, all
+ * that can be told to be wrong without the lake.
+ *
+ * @param path with each parameter as {@code {name}}
+ * @param table a table or view; either this or {@code sql} is given
+ * @param parameters those of the query string, and what more is to be said of those in the path
+ * @param select empty for every column
+ * @param rename the name in the output, by column
+ * @param envelope false for a bare array of every row
+ */
+public record Route(
+        Optional<String> name,
+        String path,
+        Optional<String> table,
+        Optional<String> sql,
+        Map<String, Parameter> parameters,
+        List<String> select,
+        Map<String, String> rename,
+        Optional<String> filter,
+        Optional<String> orderby,
+        Optional<String> expand,
+        boolean envelope) {
+    /**
+     * A value that the caller gives.
+     *
+     * @param type without one, the value is read in the type of what it is compared with
+     * @param column which a table route compares it with, if that has another name
+     * @param required whether leaving it out is an error; by default, if it has no {@code fallback}
+     */
+    public record Parameter(
+            Optional<ParameterType> type,
+            Optional<String> column,
+            Optional<String> fallback,
+            Optional<Boolean> required) {}
+}
