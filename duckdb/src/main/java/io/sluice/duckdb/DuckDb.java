@@ -8,14 +8,16 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
-/** The process's in-memory DuckDB, opened on first use. Safe for concurrent use; every call blocks. */
+/** An in-memory DuckDB, opened on first use. Safe for concurrent use; every call blocks. */
 public final class DuckDb implements AutoCloseable {
     /**
      * The limits that DuckDB runs under.
@@ -27,13 +29,48 @@ public final class DuckDb implements AutoCloseable {
 
     private record Instance(DuckDBConnection root, BufferAllocator allocator) {}
 
+    private static final AtomicLong LAST_SIBLING = new AtomicLong();
+
     private final Settings settings;
-    private final Predicates predicates = new Predicates();
+    private final Predicates predicates;
+    private final List<String> restrictions;
     private @Nullable Instance instance;
     private boolean closed;
 
     public DuckDb(Settings settings) {
+        this(settings, new Predicates(), List.of());
+    }
+
+    private DuckDb(Settings settings, Predicates predicates, List<String> restrictions) {
         this.settings = settings;
+        this.predicates = predicates;
+        this.restrictions = restrictions;
+    }
+
+    /** Another database, with memory, threads and a spill folder of its own, that knows this one's predicates. */
+    public DuckDb sibling(long memoryBytes) {
+        return sibling(memoryBytes, List.of());
+    }
+
+    /** A {@link #sibling} that reaches no file outside the folders, loads no extension and changes no setting. */
+    public DuckDb confinedSibling(long memoryBytes, List<Path> folders) {
+        String allowed = folders.stream()
+                .map(folder -> Sql.string(folder.toAbsolutePath().toString()))
+                .collect(Collectors.joining(", ", "[", "]"));
+        return sibling(
+                memoryBytes,
+                List.of(
+                        "allowed_directories = " + allowed,
+                        "allow_persistent_secrets = false",
+                        "allow_community_extensions = false",
+                        "enable_external_access = false",
+                        "lock_configuration = true"));
+    }
+
+    private DuckDb sibling(long memoryBytes, List<String> restrictions) {
+        Path spills = settings.spillFolder();
+        Path own = spills.resolveSibling(spills.getFileName() + "-" + LAST_SIBLING.incrementAndGet());
+        return new DuckDb(new Settings(memoryBytes, own), predicates, restrictions);
     }
 
     /**
@@ -55,7 +92,7 @@ public final class DuckDb implements AutoCloseable {
         execute(sql, new Cancellation());
     }
 
-    void execute(String sql, Cancellation cancellation) {
+    public void execute(String sql, Cancellation cancellation) {
         try (DuckDBConnection connection = connect();
                 var statement = connection.prepareStatement(sql)) {
             Cancellation.Registration registration = cancellation.onCancel(() -> Rows.interrupt(statement));
@@ -113,6 +150,9 @@ public final class DuckDb implements AutoCloseable {
                 statement.execute("SET GLOBAL late_materialization_max_rows = 0");
                 // A column's type must follow from the Parquet schema alone.
                 statement.execute("SET GLOBAL enable_geoparquet_conversion = false");
+                for (String restriction : restrictions) {
+                    statement.execute("SET GLOBAL " + restriction);
+                }
             }
             predicates.install(root);
             return root;

@@ -15,7 +15,7 @@ import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 
-/** The open {@link SqlPredicate}s of one database. DuckDB cannot drop a function, so one serves them all, by number. */
+/** The open {@link SqlPredicate}s of a database and its siblings. DuckDB cannot drop a function, so one serves them all, by number. */
 final class Predicates {
     private static final String FUNCTION = "sluice_test";
 

@@ -102,6 +102,16 @@ public final class Sql {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
+    /** A struct's member by its place, from 0. */
+    public static String memberAt(String struct, int place) {
+        return "struct_extract_at(" + struct + ", " + (place + 1) + ")";
+    }
+
+    /** The list of {@code result} for each element, which {@code result} calls {@code item}. */
+    public static String transform(String list, String item, String result) {
+        return "list_transform(" + list + ", lambda " + item + ": " + result + ")";
+    }
+
     private static String blob(byte[] bytes) {
         return "from_hex('" + HexFormat.of().formatHex(bytes) + "')";
     }

@@ -1,5 +1,7 @@
 package io.sluice.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.model.Cancellation;
 import io.sluice.model.Fingerprint;
 import java.io.IOException;
@@ -90,6 +92,11 @@ public final class DiskCache implements AutoCloseable {
     /** What readers of remote files take before they lease many entries. */
     public Allowance allowance() {
         return allowance;
+    }
+
+    /** Holds the entries and the {@link #scratchFolder}. */
+    public Path folder() {
+        return requireNonNull(scratch.getParent());
     }
 
     /** A folder of this process's own, outside the budget. If the process dies, the next one removes it. */

@@ -55,6 +55,11 @@ public final class LocalStore implements ObjectStore {
     }
 
     @Override
+    public Optional<Path> localFolder() {
+        return Optional.of(root);
+    }
+
+    @Override
     public Listing list(String folder) throws IOException {
         List<ObjectInfo> files = new ArrayList<>();
         List<String> folders = new ArrayList<>();

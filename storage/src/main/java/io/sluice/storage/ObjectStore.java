@@ -6,6 +6,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -29,6 +30,11 @@ public interface ObjectStore {
     /** Whether each call is a round trip, so that calls are worth saving, and making in {@link Parallel}. */
     default boolean isRemote() {
         return false;
+    }
+
+    /** The folder that holds all that {@link #lease} gives, unless that is the cache. Never shown to callers. */
+    default Optional<Path> localFolder() {
+        return Optional.empty();
     }
 
     /** A folder that does not exist is empty. */

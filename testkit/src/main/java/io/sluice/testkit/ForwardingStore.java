@@ -5,6 +5,7 @@ import io.sluice.storage.ObjectInfo;
 import io.sluice.storage.ObjectStore;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Passes a local store's calls on, so that a test overrides only those that it records or holds up. */
@@ -18,6 +19,11 @@ public abstract class ForwardingStore implements ObjectStore {
     @Override
     public String id() {
         return store.id();
+    }
+
+    @Override
+    public Optional<Path> localFolder() {
+        return store.localFolder();
     }
 
     @Override

@@ -9,9 +9,11 @@ import io.sluice.storage.DiskCache;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A lake's catalog, and the scanner that reads its snapshots. */
 public record Lake(Catalog catalog, Scanner scanner) {
@@ -35,7 +37,10 @@ public record Lake(Catalog catalog, Scanner scanner) {
     /** Makes no call to any store. No two shortcuts' names may differ only in case. */
     public static Lake open(Optional<Origin> lake, Map<String, Origin> shortcuts, DuckDb duckDb, DiskCache cache) {
         Footers footers = new Footers();
-        Scanner scanner = new Scanner(duckDb, footers);
+        List<Path> folders = Stream.concat(lake.stream(), shortcuts.values().stream())
+                .flatMap(origin -> origin.store().localFolder().stream())
+                .toList();
+        Scanner scanner = new Scanner(duckDb, footers, folders);
         return new Lake(
                 new Catalog(new Mounts(lake, shortcuts, origin -> Site.of(origin, duckDb, cache, footers, scanner))),
                 scanner);

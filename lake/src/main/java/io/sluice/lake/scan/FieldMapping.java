@@ -91,15 +91,15 @@ final class FieldMapping {
         String item = "x" + depth;
         if (type instanceof ListType && stored.type() instanceof ListType) {
             String element = read(field.children().get(0), stored.children().get(0), item, depth + 1);
-            return element.equals(item) ? value : transform(value, item, element);
+            return element.equals(item) ? value : Sql.transform(value, item, element);
         }
         if (type instanceof MapType && stored.type() instanceof MapType) {
-            String key = read(field.children().get(0), stored.children().get(0), member(item, 0), depth + 1);
-            String entry = read(field.children().get(1), stored.children().get(1), member(item, 1), depth + 1);
-            return key.equals(member(item, 0)) && entry.equals(member(item, 1))
+            String key = read(field.children().get(0), stored.children().get(0), Sql.memberAt(item, 0), depth + 1);
+            String entry = read(field.children().get(1), stored.children().get(1), Sql.memberAt(item, 1), depth + 1);
+            return key.equals(Sql.memberAt(item, 0)) && entry.equals(Sql.memberAt(item, 1))
                     ? value
                     : "map_from_entries("
-                            + transform(
+                            + Sql.transform(
                                     "map_entries(" + value + ")", item, "{'key': " + key + ", 'value': " + entry + "}")
                             + ")";
         }
@@ -127,18 +127,10 @@ final class FieldMapping {
                             : read(
                                     child,
                                     stored.children().get(places[i]),
-                                    bare ? value : member(value, places[i]),
+                                    bare ? value : Sql.memberAt(value, places[i]),
                                     depth)));
         }
         return bare ? members.toString() : "CASE WHEN " + value + " IS NOT NULL THEN " + members + " END";
-    }
-
-    static String member(String struct, int place) {
-        return "struct_extract_at(" + struct + ", " + (place + 1) + ")";
-    }
-
-    static String transform(String list, String item, String result) {
-        return "list_transform(" + list + ", lambda " + item + ": " + result + ")";
     }
 
     private SluiceException mismatch(StoredField field, ParquetColumn stored) {

@@ -40,6 +40,7 @@ public final class Scanner {
     private final DuckDb database;
     private final Footers footers;
     private final RemoteParquet remote;
+    private final List<Path> localFolders;
 
     /** How much of its rows a reader is likely to want. */
     public enum Extent {
@@ -48,10 +49,21 @@ public final class Scanner {
         FIRST_ROWS
     }
 
+    /** For files anywhere. */
     public Scanner(DuckDb database, Footers footers) {
+        this(database, footers, List.of(Path.of("/")));
+    }
+
+    public Scanner(DuckDb database, Footers footers, List<Path> localFolders) {
+        this.localFolders = List.copyOf(localFolders);
         this.database = database;
         this.footers = footers;
         this.remote = new RemoteParquet(footers);
+    }
+
+    /** Where the files that scans name may lie, besides the cache. */
+    public List<Path> localFolders() {
+        return localFolders;
     }
 
     /**

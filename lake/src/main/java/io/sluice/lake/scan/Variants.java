@@ -33,8 +33,7 @@ final class Variants {
         int metadata = place(stored, "metadata");
         return metadata < 0 || !isShredded(stored)
                 ? Optional.empty()
-                : Optional.of(
-                        quoteNonFinite(new Variants(FieldMapping.member(struct, metadata)).text(stored, struct, 0)));
+                : Optional.of(quoteNonFinite(new Variants(Sql.memberAt(struct, metadata)).text(stored, struct, 0)));
     }
 
     /** Whether this is a group of a binary value, a typed value or both, and so on below it. */
@@ -51,19 +50,19 @@ final class Variants {
         int typedPlace = place(group, "typed_value");
         String untyped = valuePlace < 0
                 ? "NULL::VARCHAR"
-                : json("variant_bytes_to_variant(" + metadata + " || " + FieldMapping.member(struct, valuePlace) + ")");
+                : json("variant_bytes_to_variant(" + metadata + " || " + Sql.memberAt(struct, valuePlace) + ")");
         if (typedPlace < 0) {
             return untyped;
         }
         ParquetColumn typed = group.children().get(typedPlace);
-        String value = FieldMapping.member(struct, typedPlace);
+        String value = Sql.memberAt(struct, typedPlace);
         String text;
         if (typed.type() instanceof StructType) {
             text = object(typed, value, untyped, depth);
         } else if (typed.type() instanceof ListType) {
             String item = "v" + depth;
             String element = "coalesce(" + text(typed.children().get(0), item, depth + 1) + ", 'null')";
-            text = "'[' || array_to_string(" + FieldMapping.transform(value, item, element) + ", ',') || ']'";
+            text = "'[' || array_to_string(" + Sql.transform(value, item, element) + ", ',') || ']'";
         } else {
             text = json(value + "::VARIANT");
         }
@@ -76,7 +75,7 @@ final class Variants {
         for (int i = 0; i < typed.children().size(); i++) {
             ParquetColumn field = typed.children().get(i);
             String key = '"' + new String(JsonStringEncoder.getInstance().quoteAsString(field.name())) + "\":";
-            members.add(Sql.string(key) + " || " + text(field, FieldMapping.member(struct, i), depth));
+            members.add(Sql.string(key) + " || " + text(field, Sql.memberAt(struct, i), depth));
         }
         members.add("nullif((" + rest + ")[2:-2], '')");
         return "'{' || concat_ws(',', " + members + ") || '}'";
@@ -92,7 +91,7 @@ final class Variants {
 
     /** DuckDB writes NaN and the infinities bare, which is not JSON. They become the strings that the API uses. */
     private static String quoteNonFinite(String json) {
-        String quoted = FieldMapping.transform(
+        String quoted = Sql.transform(
                 "regexp_extract_all(doc, " + Sql.string(TOKEN) + ")",
                 "token",
                 "CASE token WHEN 'NaN' THEN '\"NaN\"' WHEN 'Infinity' THEN '\"INF\"'"
@@ -100,6 +99,6 @@ final class Variants {
         String valid = "CASE WHEN contains(doc, 'NaN') OR contains(doc, 'Infinity') THEN array_to_string(" + quoted
                 + ", '') ELSE doc END";
         // The list of one gives the text a name, so that it is computed once.
-        return FieldMapping.transform("[" + json + "]", "doc", valid) + "[1]";
+        return Sql.transform("[" + json + "]", "doc", valid) + "[1]";
     }
 }
