@@ -39,7 +39,7 @@ record Environment(Map<String, String> variables, Path workingFolder) {
     }
 
     ConfigFile configuration(@Nullable Path file) {
-        return file == null ? ConfigFile.NONE : ConfigFile.read(file, variables);
+        return file == null ? ConfigFile.NONE : ConfigFile.read(file, variables).sound();
     }
 
     private Path userFolder(String variable, String underHome) {

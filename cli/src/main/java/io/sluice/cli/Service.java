@@ -2,7 +2,6 @@ package io.sluice.cli;
 
 import io.sluice.cli.config.Config;
 import io.sluice.cli.config.CursorSecret;
-import io.sluice.cli.config.PublicUrl;
 import io.sluice.engine.Engine;
 import io.sluice.engine.EngineSettings;
 import io.sluice.lake.catalog.Lake;
@@ -10,9 +9,6 @@ import io.sluice.server.ServerSettings;
 import io.sluice.server.SluiceServer;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,11 +21,7 @@ record Service(Engine engine, SluiceServer server, String url) implements AutoCl
         Config config = workspace.configFile().config();
         Lake lake = sources.open(workspace);
         SluiceServer.loadLibrary();
-        ServerSettings settings = new ServerSettings(
-                host,
-                port,
-                config.publicUrl().map(PublicUrl::uri),
-                config.auth().isPresent());
+        ServerSettings settings = Settings.server(config, host, port);
         Engine engine = new Engine(
                 lake.catalog(),
                 lake.scanner(),
@@ -37,7 +29,7 @@ record Service(Engine engine, SluiceServer server, String url) implements AutoCl
                 workspace.cache(),
                 engineSettings(config, workspace.environment()));
         try {
-            SluiceServer server = SluiceServer.start(engine, settings);
+            SluiceServer server = SluiceServer.start(engine, settings, Settings.routes(config));
             String authority =
                     (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + server.port();
             return new Service(engine, server, "http://" + authority);
@@ -64,17 +56,9 @@ record Service(Engine engine, SluiceServer server, String url) implements AutoCl
     }
 
     private static EngineSettings engineSettings(Config config, Environment environment) {
-        Map<String, EngineSettings.Table> tables = new HashMap<>();
-        config.tables()
-                .forEach((name, table) -> tables.put(
-                        name,
-                        new EngineSettings.Table(table.warm(), table.freshness(), List.of(), List.of(), Map.of())));
-        return new EngineSettings(
-                tables,
-                config.cursorSecret()
-                        .orElseGet(() -> keptSecret(environment.cursorSecretFile()))
-                        .text(),
-                config.limits().queryTime().orElse(EngineSettings.DEFAULT_QUERY_TIME),
+        return Settings.engine(
+                config,
+                config.cursorSecret().orElseGet(() -> keptSecret(environment.cursorSecretFile())),
                 environment.engineChoice());
     }
 

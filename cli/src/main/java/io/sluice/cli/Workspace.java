@@ -19,8 +19,7 @@ record Workspace(Environment environment, ConfigFile configFile, DiskCache cache
                 environment.cacheFolder(),
                 configFile
                         .config()
-                        .cache()
-                        .size()
+                        .cacheSize()
                         .map(ByteSize::bytes)
                         .orElseGet(() -> DiskCache.affordable(environment.cacheFolder(), DEFAULT_CACHE_BYTES)));
         DuckDb duckDb = new DuckDb(
@@ -30,7 +29,7 @@ record Workspace(Environment environment, ConfigFile configFile, DiskCache cache
 
     /** What must not be served, should it lie inside a lake. */
     List<Path> ownFiles() {
-        List<Path> hidden = new ArrayList<>(configFile.sources());
+        List<Path> hidden = new ArrayList<>(configFile.inputs().files());
         hidden.add(environment.cacheFolder().resolve(DiskCache.SUBFOLDER));
         hidden.add(environment.cursorSecretFile());
         return hidden;

@@ -7,6 +7,7 @@ import io.sluice.engine.Engine;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.server.route.Routes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -19,7 +20,7 @@ final class Router implements Handler {
     /** Set for good once nothing is being built: later builds come from requests, and DuckDB answers meanwhile. */
     private volatile boolean ready;
 
-    Router(Engine engine, ServerSettings settings) {
+    Router(Engine engine, ServerSettings settings, Routes routes) {
         this.engine = engine;
         guard = new Guard(settings);
         rest = new RestDoor(engine, settings.publicUrl());

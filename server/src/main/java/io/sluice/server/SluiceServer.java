@@ -26,6 +26,7 @@ import io.sluice.engine.Engine;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.server.route.Routes;
 import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -54,9 +55,14 @@ public final class SluiceServer implements AutoCloseable {
         ByteBufAllocator.DEFAULT.directBuffer().release();
     }
 
-    /** Returns once requests are accepted. Throws if the address cannot be bound. */
+    /** With no routes. */
     public static SluiceServer start(Engine engine, ServerSettings settings) {
-        return start(new Router(engine, settings), settings, Limits.DEFAULT);
+        return start(engine, settings, Routes.NONE);
+    }
+
+    /** Returns once requests are accepted. Throws if the address cannot be bound. */
+    public static SluiceServer start(Engine engine, ServerSettings settings, Routes routes) {
+        return start(new Router(engine, settings, routes), settings, Limits.DEFAULT);
     }
 
     static SluiceServer start(Handler handler, ServerSettings settings, Limits limits) {

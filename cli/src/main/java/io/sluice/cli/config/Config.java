@@ -1,15 +1,14 @@
 package io.sluice.cli.config;
 
+import io.sluice.engine.EngineSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 
 /**
- * The keys of {@code sluice.yaml}. A component named {@code publicUrl} is the key {@code public_url}; {@link
- * RecordBinder} says which types a component may have.
+ * The keys of {@code sluice.yaml}. {@link Keys} says how components are named there, and {@link RecordBinder} which
+ * types they may have.
  */
 public record Config(
         Optional<DataSource> lake,
@@ -18,8 +17,10 @@ public record Config(
         Optional<CursorSecret> cursorSecret,
         Optional<Auth> auth,
         Map<String, Table> tables,
-        Cache cache,
-        Limits limits) {
+        Map<String, View> views,
+        List<RouteEntry> routes,
+        Optional<Cache> cache,
+        Optional<Limits> limits) {
     public static final Config EMPTY = new Config(
             Optional.empty(),
             Map.of(),
@@ -27,39 +28,58 @@ public record Config(
             Optional.empty(),
             Optional.empty(),
             Map.of(),
-            new Cache(Optional.empty()),
-            new Limits(Optional.empty()));
-
-    public Config {
-        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        for (String name : shortcuts.keySet()) {
-            if (name.isBlank() || name.contains("/") || ("." + name + ".").contains("..")) {
-                throw new RecordBinder.Refusal(
-                        "shortcuts", name, "a name needs text on both sides of each dot, and no slash");
-            }
-            if (!names.add(name)) {
-                throw new RecordBinder.Refusal("shortcuts", name, "another shortcut's name differs only in case");
-            }
-        }
-    }
+            Map.of(),
+            List.of(),
+            Optional.empty(),
+            Optional.empty());
 
     /** How callers prove who they are. */
     public enum Auth {
         NONE
     }
 
-    /** The settings of one table. */
-    public record Table(List<String> warm, Optional<Duration> freshness) {}
+    /** The settings of one table or view. */
+    public record Table(
+            List<String> warm,
+            Optional<Duration> freshness,
+            List<String> key,
+            List<String> ignoreCase,
+            Map<String, Relation> relations) {}
+
+    /** See {@link EngineSettings.Relation}. */
+    public record Relation(String to, @Keys.NotEmpty Map<String, String> on, Optional<String> reverse) {}
+
+    /** A SELECT that is served like a table. */
+    @Keys.OneOf({"sql", "sql_file"})
+    public record View(
+            Optional<String> sql,
+            Optional<SqlFile> sqlFile,
+            Optional<Boolean> materialize,
+            Optional<EngineSettings.Rights> rights) {
+        public String select() {
+            return sql.or(() -> sqlFile.map(SqlFile::text)).orElseThrow();
+        }
+    }
 
     /** The settings of the disk cache. */
     public record Cache(Optional<ByteSize> size) {}
 
-    /** What one request may cost. */
-    public record Limits(Optional<Duration> queryTime) {
+    /** What requests may cost. */
+    public record Limits(Optional<Duration> queryTime, Optional<ByteSize> sqlMemory) {
+        /** With less, DuckDB cannot run even small queries. */
+        private static final long MIN_SQL_MEMORY_BYTES = 64_000_000;
+
         public Limits {
             if (queryTime.filter(Duration::isZero).isPresent()) {
                 throw new IllegalArgumentException("query_time must be more than zero");
             }
+            if (sqlMemory.filter(size -> size.bytes() < MIN_SQL_MEMORY_BYTES).isPresent()) {
+                throw new IllegalArgumentException("sql_memory must be at least 64MB");
+            }
         }
+    }
+
+    public Optional<ByteSize> cacheSize() {
+        return cache.flatMap(Cache::size);
     }
 }

@@ -1,8 +1,9 @@
 package io.sluice.cli.config;
 
-import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
 
-/** A fault in the configuration. The message is for whoever runs Sluice, and holds no secret. */
+/** Faults in the configuration, one a line. The message is for whoever runs Sluice, and holds no secret. */
 public final class ConfigException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -10,7 +11,7 @@ public final class ConfigException extends RuntimeException {
         super(message);
     }
 
-    ConfigException(Path file, int line, String cause) {
-        super(file + ":" + line + ": " + cause);
+    public ConfigException(List<Fault> faults) {
+        super(faults.stream().map(Fault::toString).collect(Collectors.joining("\n")));
     }
 }

@@ -3,54 +3,93 @@ package io.sluice.cli.config;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.cloud.Clouds;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /**
  * A configuration as it was read.
  *
- * @param sources the file itself and those that it refers to, none of which may be served
+ * @param config lacks each entry that has a fault of its own
+ * @param inputs the file itself and those that it refers to, none of which may be served
+ * @param faults all that can be told without the lake, by line
  */
-public record ConfigFile(Config config, Set<Path> sources) {
-    public static final ConfigFile NONE = new ConfigFile(Config.EMPTY, Set.of());
+public record ConfigFile(Optional<Path> file, Config config, Inputs inputs, Places places, List<Fault> faults) {
+    public static final ConfigFile NONE = new ConfigFile(
+            Optional.empty(), Config.EMPTY, new Inputs(Map.of()), new Places(Path.of(""), Map.of()), List.of());
 
-    /** Throws a {@link ConfigException} for the first fault. */
+    /** Does not throw for faults: see {@link #sound}. */
     public static ConfigFile read(Path file, Map<String, String> environment) {
         return read(file, environment, new Clouds(environment)::keyVaultSecret);
     }
 
     /** {@code keyVault} gives a secret by its vault and name. */
     static ConfigFile read(Path file, Map<String, String> environment, BinaryOperator<String> keyVault) {
-        Path folder = requireNonNullElse(file.toAbsolutePath().getParent(), file);
-        References references = new References(folder, environment, keyVault);
+        return read(file, new References(folderOf(file), environment, Optional.of(keyVault)));
+    }
+
+    /** Asks no Key Vault, and leaves out the entries whose references are not at hand. */
+    public static ConfigFile readOffline(Path file, Map<String, String> environment) {
+        return read(file, new References(folderOf(file), environment, Optional.empty()));
+    }
+
+    private static ConfigFile read(Path file, References references) {
+        Optional<Node> root;
         try {
-            Config config = new Compose(
+            // YAML 1.2, in which `on` is plain text.
+            root = new Compose(
                             LoadSettings.builder().setSchema(new CoreSchema()).build())
-                    .composeString(Files.readString(file))
-                    .map(root -> new RecordBinder(file, folder, references).bind(root, Config.class))
-                    .orElse(Config.EMPTY);
-            return new ConfigFile(
-                    config,
-                    Stream.concat(Stream.of(file), references.filesRead().stream())
-                            .collect(Collectors.toUnmodifiableSet()));
-        } catch (IOException e) {
-            throw new ConfigException(References.cannotRead(file, e));
+                    .composeString(references.text(file));
         } catch (MarkedYamlEngineException e) {
             // The exception's own message quotes the line, which may hold a secret.
-            throw new ConfigException(file, RecordBinder.line(e.getProblemMark()), "not valid YAML: " + e.getProblem());
+            return unreadable(
+                    file, references, RecordBinder.line(e.getProblemMark()), "not valid YAML: " + e.getProblem());
         } catch (YamlEngineException e) {
-            throw new ConfigException(file + ": not valid YAML: " + e.getMessage());
+            return unreadable(file, references, 0, file + ": not valid YAML: " + e.getMessage());
+        } catch (IllegalArgumentException e) {
+            return unreadable(file, references, 0, String.valueOf(e.getMessage()));
         }
+        RecordBinder binder = new RecordBinder(file, folderOf(file), references);
+        Config config = root.flatMap(node -> binder.bind(node, Config.class)).orElse(Config.EMPTY);
+        Places places = binder.places();
+        return new ConfigFile(
+                Optional.of(file),
+                config,
+                references.inputs(),
+                places,
+                Stream.concat(binder.faults().stream(), Consistency.faults(config, places).stream())
+                        .sorted(Comparator.comparingInt(Fault::line))
+                        .toList());
+    }
+
+    private static ConfigFile unreadable(Path file, References references, int line, String cause) {
+        return new ConfigFile(
+                Optional.of(file),
+                Config.EMPTY,
+                references.inputs(),
+                new Places(file, Map.of()),
+                List.of(new Fault(file, line, "", cause)));
+    }
+
+    private static Path folderOf(Path file) {
+        return requireNonNullElse(file.toAbsolutePath().getParent(), file);
+    }
+
+    /** This, if it has no fault; else throws a {@link ConfigException} with all of them. */
+    public ConfigFile sound() {
+        if (!faults.isEmpty()) {
+            throw new ConfigException(faults);
+        }
+        return this;
     }
 }

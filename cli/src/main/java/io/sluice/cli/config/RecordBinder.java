@@ -1,7 +1,6 @@
 package io.sluice.cli.config;
 
-import static java.util.Objects.requireNonNull;
-
+import io.sluice.cli.config.Places.Place;
 import io.sluice.cloud.Credentials;
 import io.sluice.cloud.StorageUrl;
 import io.sluice.model.Names;
@@ -11,12 +10,14 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,36 +35,20 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * with an {@link IllegalArgumentException}, which gains the file, line and key here. No message repeats a value, since
  * any value may be a secret.
  *
- * <p>The keys of {@link Credentials} stand beside those of the record that has them. A record whose first key is {@code
- * url} may be written as that value alone.
+ * <p>It goes on after a fault, to find them all. A record with a fault anywhere in it is left out, but for the
+ * outermost, which keeps the rest.
  */
 final class RecordBinder {
-    /** Where a value is, or would be: its dotted key, and the line to blame. */
-    private record Place(String key, int line) {
-        Place child(String name, int childLine) {
-            return new Place(key.isEmpty() ? name : key + "." + name, childLine);
-        }
-    }
-
-    /** What a constructor throws to blame one entry of one of its maps. */
-    static final class Refusal extends IllegalArgumentException {
-        private static final long serialVersionUID = 1;
-
-        private final String key;
-        private final String entry;
-
-        Refusal(String key, String entry, String cause) {
-            super(cause);
-            this.key = key;
-            this.entry = entry;
-        }
-    }
-
     private record Member(Place place, Node value) {}
 
     private final Path file;
     private final References references;
     private final Map<Class<?>, Function<String, ?>> scalars;
+    private final List<Fault> faults = new ArrayList<>();
+    private final Map<List<String>, Place> places = new HashMap<>();
+
+    /** The faults so far, and the values that are not at hand offline. */
+    private int gaps;
 
     RecordBinder(Path file, Path folder, References references) {
         this.file = file;
@@ -73,6 +58,8 @@ final class RecordBinder {
                 text -> text,
                 Path.class,
                 text -> folder.resolve(LocalPaths.parse(text)),
+                SqlFile.class,
+                text -> new SqlFile(references.file(LocalPaths.parse(text).toString())),
                 Address.class,
                 text -> Address.parse(text, folder),
                 StorageUrl.class,
@@ -93,11 +80,21 @@ final class RecordBinder {
         return mark.map(Mark::getLine).orElse(0) + 1;
     }
 
-    <T extends Record> T bind(Node root, Class<T> type) {
-        return type.cast(value(root, type, new Place("", line(root.getStartMark()))));
+    <T extends Record> Optional<T> bind(Node root, Class<T> type) {
+        return Optional.ofNullable(value(root, type, new Place(List.of(), "", line(root.getStartMark()))))
+                .map(type::cast);
     }
 
-    private Object value(@Nullable Node node, Type type, Place place) {
+    List<Fault> faults() {
+        return List.copyOf(faults);
+    }
+
+    Places places() {
+        return new Places(file, places);
+    }
+
+    /** Null if it is left out. */
+    private @Nullable Object value(@Nullable Node node, Type type, Place place) {
         if (type instanceof ParameterizedType generic) {
             Type[] arguments = generic.getActualTypeArguments();
             Type element = arguments[arguments.length - 1];
@@ -114,8 +111,11 @@ final class RecordBinder {
             }
             return plain.isEnum() ? constant(text(node), plain) : record(node, plain, place);
         } catch (IllegalArgumentException e) {
-            throw fault(place, String.valueOf(e.getMessage()));
+            fault(place, String.valueOf(e.getMessage()));
+        } catch (References.Unavailable e) {
+            gaps++;
         }
+        return null;
     }
 
     private String text(@Nullable Node node) {
@@ -132,93 +132,92 @@ final class RecordBinder {
     }
 
     private static boolean truth(String text) {
-        if (!text.equals("true") && !text.equals("false")) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
             throw new IllegalArgumentException("expected true or false");
         }
-        return text.equals("true");
+        return Boolean.parseBoolean(text);
     }
 
     private static Object constant(String text, Class<?> type) {
-        Map<String, Object> constants = new LinkedHashMap<>();
-        for (Object constant : type.getEnumConstants()) {
-            constants.put(((Enum<?>) constant).name().toLowerCase(Locale.ROOT), constant);
-        }
+        Map<String, Object> constants = Keys.constants(type);
         return Optional.ofNullable(constants.get(text))
-                .orElseThrow(() -> new IllegalArgumentException("expected " + String.join(" or ", constants.keySet())));
+                .orElseThrow(() -> new IllegalArgumentException("expected " + either(List.copyOf(constants.keySet()))));
+    }
+
+    private static String either(List<String> words) {
+        int last = words.size() - 1;
+        return last == 0 ? words.get(0) : String.join(", ", words.subList(0, last)) + " or " + words.get(last);
     }
 
     private List<Object> list(@Nullable Node node, Type element, Place place) {
-        if (node == null || isNull(node)) {
-            return List.of();
+        List<Object> values = new ArrayList<>();
+        if (node instanceof SequenceNode sequence) {
+            for (Node item : sequence.getValue()) {
+                Place at = place.item(values.size(), line(item.getStartMark()));
+                places.put(at.path(), at);
+                Object value = value(item, element, at);
+                if (value != null) {
+                    values.add(value);
+                } else { // the next item takes its position
+                    places.keySet().removeIf(path -> Collections.indexOfSubList(path, at.path()) == 0);
+                }
+            }
+        } else if (node != null && !isNull(node)) {
+            fault(place, "expected a list, such as [a, b]");
         }
-        if (!(node instanceof SequenceNode sequence)) {
-            throw fault(place, "expected a list, such as [a, b]");
-        }
-        return sequence.getValue().stream()
-                .map(item -> value(item, element, new Place(place.key(), line(item.getStartMark()))))
-                .toList();
+        return List.copyOf(values);
     }
 
     private Map<String, Object> map(@Nullable Node node, Type element, Place place) {
         Map<String, Object> values = new LinkedHashMap<>();
-        members(node, place)
-                .forEach((name, member) -> values.put(name, value(member.value(), element, member.place())));
+        if (node == null || isNull(node) || node instanceof MappingNode) {
+            members(node, place)
+                    .forEach((name, member) -> Optional.ofNullable(value(member.value(), element, member.place()))
+                            .ifPresent(value -> values.put(name, value)));
+        } else {
+            fault(place, "expected keys with values");
+        }
         return Collections.unmodifiableMap(values);
     }
 
-    private Object record(@Nullable Node node, Class<?> type, Place place) {
-        List<String> keys = keysOf(type);
-        Map<String, Member> members = node instanceof ScalarNode && keys.get(0).equals("url")
+    private @Nullable Object record(@Nullable Node node, Class<?> type, Place place) {
+        int gapsBefore = gaps;
+        Map<String, Member> members = node instanceof ScalarNode && Keys.hasShortForm(type)
                 ? Map.of("url", new Member(place, node))
                 : members(node, place);
+        Set<String> keys = Keys.of(type).keySet();
         members.forEach((name, member) -> {
             if (!keys.contains(name)) {
-                String hint = Names.nearest(name, keys)
-                        .map(nearest -> "did you mean " + nearest + "?")
-                        .orElse("the keys here are " + String.join(", ", keys));
-                throw fault(member.place(), "unknown key; " + hint);
+                fault(
+                        member.place(),
+                        "unknown key; did you mean " + Names.nearest(name, keys).orElseThrow() + "?");
             }
         });
-        return construct(type, members, place);
+        List<String> alternatives = Keys.alternatives(type);
+        long given = alternatives.stream().filter(members::containsKey).count();
+        // A key that is missing beside an unknown one is most likely that one, misspelt.
+        if (given > 1 || (given == 0 && !alternatives.isEmpty() && gaps == gapsBefore)) {
+            fault(place, (given == 0 ? "needs " : "give only one of ") + either(alternatives));
+        }
+        return construct(type, members, place, gapsBefore);
     }
 
-    private static List<String> keysOf(Class<?> type) {
-        return Stream.of(type.getRecordComponents())
-                .flatMap(component -> component.getType() == Credentials.class
-                        ? keysOf(Credentials.class).stream()
-                        : Stream.of(keyOf(component)))
-                .toList();
-    }
-
-    private static String keyOf(RecordComponent component) {
-        return component.getName().replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
-    }
-
-    private Object construct(Class<?> type, Map<String, Member> members, Place place) {
+    private @Nullable Object construct(Class<?> type, Map<String, Member> members, Place place, int gapsBefore) {
         RecordComponent[] components = type.getRecordComponents();
-        Object[] arguments = new Object[components.length];
+        @Nullable Object[] arguments = new Object[components.length];
         for (int i = 0; i < components.length; i++) {
-            String key = keyOf(components[i]);
-            Member member = members.get(key);
-            Type component = components[i].getGenericType();
-            if (component == Credentials.class) {
-                arguments[i] = construct(Credentials.class, members, place);
-            } else {
-                arguments[i] = member == null
-                        ? value(null, component, place.child(key, place.line()))
-                        : value(member.value(), component, member.place());
-            }
+            arguments[i] = components[i].getType() == Credentials.class
+                    ? construct(Credentials.class, members, place, gaps)
+                    : component(components[i], members, place);
+        }
+        if (gaps > gapsBefore && !place.path().isEmpty()) {
+            return null;
         }
         try {
             return type.getDeclaredConstructor(
                             Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new))
                     .newInstance(arguments);
         } catch (ReflectiveOperationException e) {
-            if (e.getCause() instanceof Refusal refusal) {
-                Member map = requireNonNull(members.get(refusal.key));
-                Member entry = requireNonNull(members(map.value(), map.place()).get(refusal.entry));
-                throw fault(entry.place(), String.valueOf(refusal.getMessage()));
-            }
             if (e instanceof InvocationTargetException && e.getCause() instanceof IllegalArgumentException refusal) {
                 throw refusal;
             }
@@ -226,23 +225,38 @@ final class RecordBinder {
         }
     }
 
+    private @Nullable Object component(RecordComponent component, Map<String, Member> members, Place parent) {
+        String key = Keys.nameOf(component);
+        Member member = members.get(key);
+        Place place = member == null ? parent.child(key, parent.line()) : member.place();
+        int gapsBefore = gaps;
+        Object value = value(member == null ? null : member.value(), component.getGenericType(), place);
+        if (gaps == gapsBefore && Map.of().equals(value) && component.isAnnotationPresent(Keys.NotEmpty.class)) {
+            fault(place, "needs at least one pair, such as {zone_id: id}");
+        }
+        return value;
+    }
+
     private Map<String, Member> members(@Nullable Node node, Place place) {
         if (node == null || isNull(node)) {
             return Map.of();
         }
         if (!(node instanceof MappingNode mapping)) {
-            throw fault(place, "expected keys with values");
+            throw new IllegalArgumentException("expected keys with values");
         }
         Map<String, Member> members = new LinkedHashMap<>();
         for (NodeTuple tuple : mapping.getValue()) {
             int line = line(tuple.getKeyNode().getStartMark());
             if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
-                throw fault(new Place(place.key(), line), "a key must be plain text");
+                fault(new Place(place.path(), place.key(), line), "a key must be plain text");
+                continue;
             }
             Place child = place.child(key.getValue(), line);
-            Member earlier = members.put(key.getValue(), new Member(child, tuple.getValueNode()));
-            if (earlier != null) {
-                throw fault(
+            Member earlier = members.putIfAbsent(key.getValue(), new Member(child, tuple.getValueNode()));
+            if (earlier == null) {
+                places.put(child.path(), child);
+            } else {
+                fault(
                         child,
                         "duplicate key; it is also on line " + earlier.place().line());
             }
@@ -254,7 +268,8 @@ final class RecordBinder {
         return node.getTag().equals(Tag.NULL);
     }
 
-    private ConfigException fault(Place place, String cause) {
-        return new ConfigException(file, place.line(), place.key().isEmpty() ? cause : place.key() + ": " + cause);
+    private void fault(Place place, String cause) {
+        gaps++;
+        faults.add(new Fault(file, place.line(), place.key(), cause));
     }
 }

@@ -1,15 +1,9 @@
 package io.sluice.cli.config;
 
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,20 +13,27 @@ import org.jspecify.annotations.Nullable;
 final class References {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{(?:(env|file|keyvault):([^}]+)})?");
 
+    /** A reference that is not at hand offline, which is no fault. */
+    static final class Unavailable extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     private final Path folder;
     private final Map<String, String> environment;
-    private final Set<Path> filesRead = new HashSet<>();
+    private final Map<Path, Inputs.Content> files = new HashMap<>();
     private final Map<String, String> secrets = new HashMap<>();
-    private final BinaryOperator<String> keyVault;
+    private final Optional<BinaryOperator<String>> keyVault;
 
-    References(Path folder, Map<String, String> environment, BinaryOperator<String> keyVault) {
+    /** Without a {@code keyVault}, it works offline. */
+    References(Path folder, Map<String, String> environment, Optional<BinaryOperator<String>> keyVault) {
         this.keyVault = keyVault;
         this.folder = folder;
         this.environment = environment;
     }
 
-    Set<Path> filesRead() {
-        return Set.copyOf(filesRead);
+    /** Every file that was asked for, be it missing. */
+    Inputs inputs() {
+        return new Inputs(files);
     }
 
     /** What a reference brings in is taken as it is, never expanded again. */
@@ -43,6 +44,16 @@ final class References {
                         match.group().equals("$${") ? "${" : valueOf(match.group(1), match.group(2))));
     }
 
+    String text(Path file) {
+        Inputs.Content content = files.computeIfAbsent(file, Inputs.Content::of);
+        return content.text().orElseThrow(() -> new IllegalArgumentException(content.failure()));
+    }
+
+    /** A file's text without its last line break. */
+    String file(String name) {
+        return filled(text(folder.resolve(name)).replaceFirst("\\r?\\n\\z", ""), "the file " + name);
+    }
+
     private String valueOf(@Nullable String source, String name) {
         if (source == null) {
             throw new IllegalArgumentException(
@@ -51,13 +62,13 @@ final class References {
         if (source.equals("keyvault")) {
             return secrets.computeIfAbsent(name, this::secret);
         }
-        boolean variable = source.equals("env");
-        String value = variable ? environment.get(name) : read(folder.resolve(name));
-        if (value == null || value.isBlank()) {
-            throw new IllegalArgumentException((variable ? "the environment variable " : "the file ") + name + " is "
-                    + (value == null ? "not set" : "empty"));
+        try {
+            return source.equals("env")
+                    ? filled(environment.get(name), "the environment variable " + name)
+                    : file(name);
+        } catch (IllegalArgumentException e) {
+            throw keyVault.isPresent() ? e : new Unavailable();
         }
-        return value;
     }
 
     private String secret(String reference) {
@@ -65,31 +76,14 @@ final class References {
         if (parts.length != 2 || parts[0].isBlank() || parts[1].isBlank()) {
             throw new IllegalArgumentException("expected ${keyvault:VAULT/NAME}");
         }
-        String value = keyVault.apply(parts[0], parts[1]);
-        if (value.isBlank()) {
-            throw new IllegalArgumentException("the Key Vault secret " + reference + " is empty");
+        return filled(
+                keyVault.orElseThrow(Unavailable::new).apply(parts[0], parts[1]), "the Key Vault secret " + reference);
+    }
+
+    private static String filled(@Nullable String value, String what) {
+        if (value == null || value.isBlank()) {
+            throw new IllegalArgumentException(what + " is " + (value == null ? "not set" : "empty"));
         }
         return value;
-    }
-
-    private String read(Path file) {
-        filesRead.add(file);
-        try {
-            return Files.readString(file).replaceFirst("\\r?\\n\\z", "");
-        } catch (IOException e) {
-            throw new IllegalArgumentException(cannotRead(file, e), e);
-        }
-    }
-
-    static String cannotRead(Path file, IOException failure) {
-        String reason = failure.getMessage();
-        if (failure instanceof NoSuchFileException) {
-            reason = "there is no such file";
-        } else if (failure instanceof AccessDeniedException) {
-            reason = "permission denied";
-        } else if (failure instanceof CharacterCodingException) {
-            reason = "it is not UTF-8 text";
-        }
-        return "cannot read " + file + ": " + reason;
     }
 }

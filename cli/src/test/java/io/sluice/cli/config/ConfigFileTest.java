@@ -3,6 +3,8 @@ package io.sluice.cli.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.server.route.ParameterType;
+import io.sluice.server.route.Route;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -37,7 +39,7 @@ class ConfigFileTest {
                   sales.orders: {warm: [007, "${env:ODD}", "$${x}"], freshness: 1.5s}
                   zones:
                 cache: {size: 2GiB}
-                limits: {query_time: 2m}
+                limits: {query_time: 2m, sql_memory: 1GB}
                 """);
 
         assertThat(file.config())
@@ -50,13 +52,78 @@ class ConfigFileTest {
                         Map.of(
                                 "sales.orders",
                                 new Config.Table(
-                                        List.of("007", "$1${env:HOST}", "${x}"), Optional.of(Duration.ofMillis(1500))),
+                                        List.of("007", "$1${env:HOST}", "${x}"),
+                                        Optional.of(Duration.ofMillis(1500)),
+                                        List.of(),
+                                        List.of(),
+                                        Map.of()),
                                 "zones",
-                                new Config.Table(List.of(), Optional.empty())),
-                        new Config.Cache(Optional.of(new ByteSize(2L << 30))),
-                        new Config.Limits(Optional.of(Duration.ofMinutes(2)))));
-        assertThat(file.sources()).containsExactlyInAnyOrder(folder.resolve("sluice.yaml"), secret);
+                                new Config.Table(List.of(), Optional.empty(), List.of(), List.of(), Map.of())),
+                        Map.of(),
+                        List.of(),
+                        Optional.of(new Config.Cache(Optional.of(new ByteSize(2L << 30)))),
+                        Optional.of(new Config.Limits(
+                                Optional.of(Duration.ofMinutes(2)), Optional.of(new ByteSize(1_000_000_000))))));
+        assertThat(file.inputs().files()).containsExactlyInAnyOrder(folder.resolve("sluice.yaml"), secret);
         assertThat(file.toString()).doesNotContain("0123456789");
+    }
+
+    @Test
+    void readsRelationsViewsAndRoutes() throws IOException {
+        Path sql = Files.writeString(folder.resolve("top.sql"), "\uFEFFSELECT '${env:HOST}'\r\n");
+        ConfigFile file = read("""
+                tables:
+                  trips:
+                    key: [id]
+                    ignore_case: [company]
+                    relations:
+                      zone: {to: zones, on: {zone_id: id, on: no}, reverse: trips}
+                views:
+                  top: {sql_file: top.sql, materialize: true, rights: owner}
+                routes:
+                  - path: /api/by/{id}
+                    table: trips
+                    parameters:
+                      n: {type: integer, column: seats, default: 007}
+                    envelope: false
+                """);
+
+        Config config = file.config();
+        assertThat(config.tables().get("trips").relations())
+                .containsEntry(
+                        "zone",
+                        new Config.Relation("zones", Map.of("zone_id", "id", "on", "no"), Optional.of("trips")));
+        assertThat(config.views().get("top").select()).isEqualTo("SELECT '${env:HOST}'");
+        assertThat(file.inputs().files()).contains(sql);
+        Route route = config.routes().get(0).toRoute();
+        assertThat(route.envelope()).isFalse();
+        assertThat(route.parameters().get("n"))
+                .isEqualTo(new Route.Parameter(
+                        Optional.of(ParameterType.INTEGER),
+                        Optional.of("seats"),
+                        Optional.of("007"),
+                        Optional.empty()));
+    }
+
+    @Test
+    void findsEveryFaultAndKeepsTheSoundEntriesWithTheirLines() throws IOException {
+        ConfigFile file = ConfigFile.read(Files.writeString(folder.resolve("sluice.yaml"), """
+                lak: data
+                views:
+                  bad: {sq: SELECT 1, materialize: maybe}
+                  good: {sql: SELECT 1}
+                routes:
+                  - {path: /api/a, table: t, select: a}
+                  - {path: /api/b, table: t}
+                """), Map.of());
+
+        assertThat(file.faults())
+                .extracting(fault -> fault.line() + " " + fault.key())
+                .containsExactly("1 lak", "3 views.bad.sq", "3 views.bad.materialize", "6 routes.select");
+        assertThat(file.config().views()).containsOnlyKeys("good");
+        assertThat(file.config().routes()).extracting(RouteEntry::path).containsExactly("/api/b");
+        assertThat(file.places().blame(List.of("routes", "0", "select"), "").line())
+                .isEqualTo(7);
     }
 
     @Test
@@ -119,6 +186,14 @@ class ConfigFileTest {
             cache:~  size: 99999999TB          | 2: cache.size: too large
             limits: {query_time: 0s}           | 1: limits: query_time must be more than zero
             tables: {t: {warm: a}}             | 1: tables.t.warm: expected a list
+            limits: {sql_memory: 1MB}          | 1: limits: sql_memory must be at least 64MB
+            tables:~  t:~    relations:~      r: {to: u} | 4: tables.t.relations.r.on: needs at least one pair
+            views:~  v: {materialize: true}    | 2: views.v: needs sql or sql_file
+            views:~  v:~    sql_file: gone.sql | 3: views.v.sql_file: cannot read
+            views:~  v: {sql: a, rights: me}   | 2: views.v.rights: expected caller or owner
+            views:~  v: {sql: a}~  V: {sql: a} | 3: views.V: another view's name differs only in case
+            routes:~- {path: /a, table: t, sql: a} | 2: routes: give only one of table, sql or sql_file
+            routes:~- table: t                 | 2: routes.path: needs a value
             - lake                             | 1: expected keys with values
             lake: a~cursor_secret: hunter2: x  | 2: not valid YAML
             """)
@@ -140,8 +215,9 @@ class ConfigFileTest {
 
     private ConfigFile read(String yaml) throws IOException {
         return ConfigFile.read(
-                Files.writeString(folder.resolve("sluice.yaml"), yaml),
-                ENVIRONMENT,
-                (vault, name) -> name.equals("blank") ? "" : "hunter2-" + vault + "-" + name);
+                        Files.writeString(folder.resolve("sluice.yaml"), yaml),
+                        ENVIRONMENT,
+                        (vault, name) -> name.equals("blank") ? "" : "hunter2-" + vault + "-" + name)
+                .sound();
     }
 }

@@ -1,0 +1,49 @@
+package io.sluice.cli.config;
+
+import io.sluice.server.route.ParameterType;
+import io.sluice.server.route.Route;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A {@link Route} as it is written. */
+@Keys.OneOf({"table", "sql", "sql_file"})
+public record RouteEntry(
+        Optional<String> name,
+        String path,
+        Optional<String> table,
+        Optional<String> sql,
+        Optional<SqlFile> sqlFile,
+        Map<String, Parameter> parameters,
+        List<String> select,
+        Map<String, String> rename,
+        Optional<String> filter,
+        Optional<String> orderby,
+        Optional<String> expand,
+        Optional<Boolean> envelope) {
+    /** See {@link Route.Parameter}. */
+    public record Parameter(
+            Optional<ParameterType> type,
+            Optional<String> column,
+            @Keys.Named("default") Optional<String> fallback,
+            Optional<Boolean> required) {}
+
+    public Route toRoute() {
+        Map<String, Route.Parameter> declared = new LinkedHashMap<>();
+        parameters.forEach((key, given) -> declared.put(
+                key, new Route.Parameter(given.type(), given.column(), given.fallback(), given.required())));
+        return new Route(
+                name,
+                path,
+                table,
+                sql.or(() -> sqlFile.map(SqlFile::text)),
+                declared,
+                select,
+                rename,
+                filter,
+                orderby,
+                expand,
+                envelope.orElse(true));
+    }
+}

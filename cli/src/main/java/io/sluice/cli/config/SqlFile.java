@@ -1,0 +1,4 @@
+package io.sluice.cli.config;
+
+/** The text of the file that a {@code sql_file} names. */
+public record SqlFile(String text) {}
