@@ -41,7 +41,7 @@ public final class JsonBuffer {
         return Arrays.copyOf(bytes, size);
     }
 
-    /** Appends text that is JSON already. */
+    /** Appends text as it is. */
     public JsonBuffer raw(String json) {
         byte[] encoded = json.getBytes(UTF_8);
         raw(encoded, 0, encoded.length);

@@ -15,7 +15,7 @@ public interface JsonCells {
 
     static JsonCells of(DataType type, Vector vector, JsonNumbers numbers) {
         if (vector instanceof CodedVector coded) {
-            return DictionaryText.of(type, coded.dictionary(), numbers).cells(coded.codes());
+            return DictionaryText.json(type, coded, numbers);
         }
         JsonCells present = ofPresent(type, vector, numbers);
         if (vector instanceof LongVector longs && longs.nulls() == null) {
@@ -35,8 +35,8 @@ public interface JsonCells {
             return NestedCells.of(type, vector, numbers);
         }
         JsonCells plain = vector instanceof LongVector longs
-                ? PlainCells.of(type, longs.values())
-                : PlainCells.of(type, (BytesVector) vector);
+                ? PlainCells.of(type, longs.values(), true)
+                : PlainCells.of(type, (BytesVector) vector, true);
         if (!numbers.quotes(type)) {
             return plain;
         }

@@ -32,6 +32,10 @@ public final class JsonObjects {
         return numbers;
     }
 
+    int keyBytes() {
+        return keyOffsets[types.length] + 2;
+    }
+
     /** The objects that these vectors, one per field, make up. */
     public JsonCells cells(List<Vector> vectors) {
         if (types.length == 0) {

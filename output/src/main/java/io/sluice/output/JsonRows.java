@@ -2,19 +2,33 @@ package io.sluice.output;
 
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Page;
+import io.sluice.model.batch.Vector;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a page's rows as the elements of a JSON array, a piece at a time. */
+/** Writes a page's rows as text, without what goes before and after them, a piece at a time. */
 public final class JsonRows {
-    private final JsonObjects objects;
+    private final Function<List<Vector>, JsonCells> text;
+    private final boolean commas;
     private final Page.Batches batches;
     private @Nullable JsonCells cells;
     private int row;
     private int rows;
     private boolean started;
 
+    /** As the elements of a JSON array. */
     public JsonRows(JsonObjects objects, Page.Batches batches) {
-        this.objects = objects;
+        this(objects::cells, true, batches);
+    }
+
+    public JsonRows(RowText text, Page.Batches batches) {
+        this(text.rows(), text.commas(), batches);
+    }
+
+    private JsonRows(Function<List<Vector>, JsonCells> text, boolean commas, Page.Batches batches) {
+        this.text = text;
+        this.commas = commas;
         this.batches = batches;
     }
 
@@ -27,11 +41,11 @@ public final class JsonRows {
                 if (batch == null) {
                     return true;
                 }
-                cells = objects.cells(batch.columns());
+                cells = text.apply(batch.columns());
                 row = 0;
                 rows = batch.rows();
             } else {
-                current.write(row++, started ? out.raw(',') : out);
+                current.write(row++, started && commas ? out.raw(',') : out);
                 started = true;
             }
         }

@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.UUID;
 
-/** The JSON of values that are neither null nor nested. */
+/** The JSON of values that are neither null nor nested. Unless {@code quoted}, what JSON has as a string is bare. */
 final class PlainCells {
     private static final long MICROS = 1_000_000;
     private static final long NANOS = 1_000_000_000;
@@ -21,7 +21,7 @@ final class PlainCells {
 
     private PlainCells() {}
 
-    static JsonCells of(DataType type, long[] values) {
+    static JsonCells of(DataType type, long[] values, boolean quoted) {
         if (type instanceof DecimalType decimal) {
             int scale = decimal.scale();
             return (row, out) -> out.size = Digits.decimal(out.reserve(Digits.MAX_BYTES), out.size, values[row], scale);
@@ -33,22 +33,28 @@ final class PlainCells {
                     out.raw(text, 0, text.length);
                 };
             case INT8, INT16, INT32, INT64 -> (row, out) -> out.number(values[row]);
-            case FLOAT -> (row, out) -> floating(Encodings.toDouble(values[row]), true, out);
-            case DOUBLE -> (row, out) -> floating(Encodings.toDouble(values[row]), false, out);
+            case FLOAT -> (row, out) -> floating(Encodings.toDouble(values[row]), true, quoted, out);
+            case DOUBLE -> (row, out) -> floating(Encodings.toDouble(values[row]), false, quoted, out);
             case DATE -> {
-                TemporalText text = new TemporalText();
+                TemporalText text = new TemporalText(quoted);
                 yield (row, out) -> text.date(values[row], out);
             }
-            case TIME -> (row, out) -> TemporalText.time(values[row] / MICROS, values[row] % MICROS, 6, out);
-            case TIME_NS -> (row, out) -> TemporalText.time(values[row] / NANOS, values[row] % NANOS, 9, out);
+            case TIME -> {
+                TemporalText text = new TemporalText(quoted);
+                yield (row, out) -> text.time(values[row] / MICROS, values[row] % MICROS, 6, out);
+            }
+            case TIME_NS -> {
+                TemporalText text = new TemporalText(quoted);
+                yield (row, out) -> text.time(values[row] / NANOS, values[row] % NANOS, 9, out);
+            }
             case TIMESTAMP, TIMESTAMP_NTZ -> {
-                TemporalText text = new TemporalText();
+                TemporalText text = new TemporalText(quoted);
                 boolean utc = type == Primitive.TIMESTAMP;
                 yield (row, out) -> text.timestamp(
                         Math.floorDiv(values[row], MICROS), Math.floorMod(values[row], MICROS), 6, utc, out);
             }
             case TIMESTAMP_NS, TIMESTAMP_NTZ_NS -> {
-                TemporalText text = new TemporalText();
+                TemporalText text = new TemporalText(quoted);
                 boolean utc = type == Primitive.TIMESTAMP_NS;
                 yield (row, out) -> text.timestamp(
                         Math.floorDiv(values[row], NANOS), Math.floorMod(values[row], NANOS), 9, utc, out);
@@ -57,22 +63,24 @@ final class PlainCells {
         };
     }
 
-    static JsonCells of(DataType type, BytesVector vector) {
+    static JsonCells of(DataType type, BytesVector vector, boolean quoted) {
         byte[] data = vector.data();
         int[] offsets = vector.offsets();
-        if (type == Primitive.STRING) {
+        if (type == Primitive.STRING && quoted) {
             return (row, out) -> out.string(data, offsets[row], offsets[row + 1]);
         }
         if (type == Primitive.BINARY) {
-            return (row, out) -> {
-                byte[] text = Base64.getEncoder().encode(Arrays.copyOfRange(data, offsets[row], offsets[row + 1]));
-                out.string(text, 0, text.length);
-            };
+            return (row, out) -> text(
+                    Base64.getEncoder().encodeToString(Arrays.copyOfRange(data, offsets[row], offsets[row + 1])),
+                    quoted,
+                    out);
         }
         if (type == Primitive.UUID) {
             ByteBuffer words = ByteBuffer.wrap(data);
-            return (row, out) -> out.string(
-                    new UUID(words.getLong(offsets[row]), words.getLong(offsets[row] + Long.BYTES)).toString());
+            return (row, out) -> text(
+                    new UUID(words.getLong(offsets[row]), words.getLong(offsets[row] + Long.BYTES)).toString(),
+                    quoted,
+                    out);
         }
         if (type instanceof DecimalType decimal) {
             return wideDecimals(data, offsets, decimal.scale());
@@ -93,15 +101,21 @@ final class PlainCells {
         };
     }
 
-    private static void floating(double value, boolean single, JsonBuffer out) {
+    private static void floating(double value, boolean single, boolean quoted, JsonBuffer out) {
         if (Double.isFinite(value)) {
             byte[] bytes = out.reserve(Digits.MAX_BYTES);
             out.size =
                     single ? Digits.shortest(bytes, out.size, (float) value) : Digits.shortest(bytes, out.size, value);
-        } else if (Double.isNaN(value)) {
-            out.string("NaN");
         } else {
-            out.string(value > 0 ? "INF" : "-INF");
+            text(Double.isNaN(value) ? "NaN" : value > 0 ? "INF" : "-INF", quoted, out);
+        }
+    }
+
+    private static void text(String text, boolean quoted, JsonBuffer out) {
+        if (quoted) {
+            out.string(text);
+        } else {
+            out.raw(text);
         }
     }
 }

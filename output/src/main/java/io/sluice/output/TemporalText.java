@@ -13,28 +13,35 @@ final class TemporalText {
             .map(n -> ('0' + n / 10) | ('0' + n % 10) << 8)
             .toArray();
 
+    /** The width of a quotation mark. One is always stored; without a width, it is overwritten or left past the end. */
+    private final int quote;
+
     private long day = Long.MIN_VALUE;
     private long yearAndMonth;
     private long dayOfMonth;
 
+    TemporalText(boolean quoted) {
+        quote = quoted ? 1 : 0;
+    }
+
     void date(long epochDay, JsonBuffer out) {
         byte[] bytes = out.reserve(MAX_BYTES);
         bytes[out.size] = '"';
-        close(date(bytes, out.size + 1, epochDay), out);
+        close(date(bytes, out.size + quote, epochDay), out);
     }
 
     /** {@code fraction} has {@code scale} digits. */
-    static void time(long second, long fraction, int scale, JsonBuffer out) {
+    void time(long second, long fraction, int scale, JsonBuffer out) {
         byte[] bytes = out.reserve(MAX_BYTES);
         bytes[out.size] = '"';
-        close(Digits.fraction(bytes, clock(bytes, out.size + 1, (int) second), fraction, scale), out);
+        close(Digits.fraction(bytes, clock(bytes, out.size + quote, (int) second), fraction, scale), out);
     }
 
     void timestamp(long epochSecond, long fraction, int scale, boolean utc, JsonBuffer out) {
         byte[] bytes = out.reserve(MAX_BYTES);
         bytes[out.size] = '"';
         long epochDay = Math.floorDiv(epochSecond, SECONDS_PER_DAY);
-        int at = date(bytes, out.size + 1, epochDay);
+        int at = date(bytes, out.size + quote, epochDay);
         bytes[at] = 'T';
         at = clock(bytes, at + 1, (int) (epochSecond - epochDay * SECONDS_PER_DAY));
         at = Digits.fraction(bytes, at, fraction, scale);
@@ -71,8 +78,8 @@ final class TemporalText {
         return at + 8;
     }
 
-    private static void close(int end, JsonBuffer out) {
+    private void close(int end, JsonBuffer out) {
         out.bytes[end] = '"';
-        out.size = end + 1;
+        out.size = end + quote;
     }
 }

@@ -3,8 +3,8 @@ package io.sluice.server;
 import io.sluice.output.JsonBuffer;
 import java.util.function.Consumer;
 
-/** A JSON body that is made a piece at a time, as the client takes it. */
-interface Body {
+/** A body that the event loop makes a piece at a time, as the client takes it. */
+non-sealed interface Body extends Content {
     /** Appends until the buffer holds about {@code enough} bytes, and says whether the body is complete. */
     boolean writeSome(JsonBuffer out, int enough);
 

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
@@ -40,10 +41,15 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** Set while a door works on a request. */
     private @Nullable Cancellation working;
 
+    private @Nullable Upload upload;
     private @Nullable Transfer transfer;
     private @Nullable ScheduledFuture<?> watchdog;
     private boolean serving;
     private boolean yielding;
+
+    /** Set while the client waits for a stream's worker, which is not the client's idleness. */
+    private boolean starved;
+
     private boolean closing;
     private int quietChecks;
 
@@ -59,7 +65,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         watchdog = channel.executor()
                 .scheduleAtFixedRate(
                         () -> {
-                            if (working == null && ++quietChecks > IDLE_CHECKS) {
+                            if (working == null && !starved && ++quietChecks > IDLE_CHECKS) {
                                 end(channel);
                             }
                         },
@@ -71,13 +77,32 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void channelRead(ChannelHandlerContext channel, Object message) {
         if (message instanceof HttpRequest request && !closing) {
-            waiting.add(request);
-            if (waiting.size() > Limits.WAITING_REQUESTS) {
-                end(channel);
+            if (Upload.isNeeded(request)) {
+                upload = new Upload(request, budget, () -> channel.executor().execute(() -> end(channel)));
+            } else {
+                enqueue(channel, request);
             }
-            serve(channel);
+        }
+        Upload current = upload;
+        if (current != null) {
+            Optional<HttpRequest> whole = current.add(message);
+            if (whole.isPresent()) {
+                current.close();
+                upload = null;
+                enqueue(channel, whole.get());
+            } else {
+                serve(channel);
+            }
         }
         ReferenceCountUtil.release(message);
+    }
+
+    private void enqueue(ChannelHandlerContext channel, HttpRequest request) {
+        waiting.add(request);
+        if (waiting.size() > Limits.WAITING_REQUESTS) {
+            end(channel);
+        }
+        serve(channel);
     }
 
     @Override
@@ -94,6 +119,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (transfer != null) {
             transfer.close();
         }
+        if (upload != null) {
+            upload.close();
+        }
         if (watchdog != null) {
             watchdog.cancel(false);
         }
@@ -102,7 +130,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void exceptionCaught(ChannelHandlerContext channel, Throwable failure) {
         if (!(failure instanceof IOException) && channel.channel().isActive()) {
-            LOG.error("A response was aborted", failure);
+            if (failure instanceof SluiceException known && known.code() != ErrorCode.INTERNAL) {
+                LOG.warn("A response was aborted: {}", known.getMessage());
+            } else {
+                LOG.error("A response was aborted", failure);
+            }
         }
         end(channel);
     }
@@ -127,6 +159,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         try {
             while (!closing
                     && !yielding
+                    && !starved
                     && working == null
                     && channel.channel().isWritable()
                     && (transfer != null || !waiting.isEmpty())) {
@@ -136,6 +169,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 } else {
                     begin(channel, waiting.remove());
                 }
+            }
+            if (upload != null && !closing && working == null && transfer == null && waiting.isEmpty()) {
+                upload.invite(channel);
             }
             // Reading goes on during a request, to notice a client that leaves; it stops once another is waiting.
             if (channel.channel().config().isAutoRead() != waiting.isEmpty()) {
@@ -166,12 +202,20 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 ready -> {
                     working = null;
                     transfer = new Transfer(channel, request, ready, budget);
+                    if (closing) {
+                        transfer.close();
+                    }
                     serve(channel);
                 },
                 channel.executor());
     }
 
     private void send(ChannelHandlerContext channel, Transfer current) {
+        Pipe pipe = current.pipe();
+        if (pipe != null && !pipe.isReady(() -> channel.executor().execute(() -> resume(channel)))) {
+            starved = true;
+            return;
+        }
         if (!current.sendPiece()) {
             // A scheduled task, unlike a plain one, runs only after the loop has seen to its other connections.
             yielding = true;
@@ -195,6 +239,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
             waiting.clear();
             var unused = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(close);
         }
+    }
+
+    private void resume(ChannelHandlerContext channel) {
+        starved = false;
+        serve(channel);
     }
 
     /** Closing with input unread resets the connection, which can destroy the response before the client reads it. */

@@ -5,7 +5,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.sluice.lake.Snapshot;
 import io.sluice.model.Fingerprint;
 import io.sluice.model.bind.Policy;
-import io.sluice.output.JsonNumbers;
+import io.sluice.output.Rendering;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,18 +19,23 @@ final class EntityTags {
 
     private final HttpRequest request;
     private final Policy policy;
-    private final JsonNumbers numbers;
+    private final Rendering rendering;
     private final Links links;
 
-    EntityTags(HttpRequest request, Policy policy, JsonNumbers numbers, Links links) {
+    EntityTags(HttpRequest request, Policy policy, Rendering rendering, Links links) {
         this.links = links;
         this.request = request;
         this.policy = policy;
-        this.numbers = numbers;
+        this.rendering = rendering;
     }
 
     String of(Snapshot snapshot, boolean hasNextLink) {
-        Fingerprint tag = snapshot.fingerprint().with(policy.identity(), numbers.name(), request.uri());
+        Fingerprint tag = snapshot.fingerprint()
+                .with(
+                        policy.identity(),
+                        rendering.format().name(),
+                        rendering.numbers().name(),
+                        request.uri());
         return hasNextLink
                 ? "W/\"" + tag.with(links.base(request.headers())) + "-" + System.currentTimeMillis() / HALF_HOUR_MILLIS
                         + "\""

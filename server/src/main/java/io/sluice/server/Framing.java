@@ -1,5 +1,6 @@
 package io.sluice.server;
 
+import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
@@ -14,6 +15,9 @@ final class Framing {
 
     static void requireWellFormed(HttpRequest request) {
         Throwable fault = request.decoderResult().cause();
+        if (fault instanceof SluiceException refusal) {
+            throw refusal;
+        }
         if (fault instanceof TooLongHttpLineException
                 || (request.uri().length() > Limits.URL_BYTES && !request.uri().contains("after="))) {
             throw Limits.urlTooLong();
@@ -39,12 +43,12 @@ final class Framing {
         }
     }
 
-    /** Whether the request ends with its headers, so that what follows is the next one. */
+    /** Whether the request has been read to its end, so that what follows is the next one. */
     static boolean isComplete(HttpRequest request) {
-        return request.decoderResult().isSuccess() && !hasBody(request);
+        return request.decoderResult().isSuccess() && (!hasBody(request) || request instanceof FullHttpRequest);
     }
 
-    private static boolean hasBody(HttpRequest request) {
+    static boolean hasBody(HttpRequest request) {
         return request.headers().contains(HttpHeaderNames.TRANSFER_ENCODING)
                 || (HttpUtil.isContentLengthSet(request) && HttpUtil.getContentLength(request) > 0);
     }

@@ -5,7 +5,9 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,12 +37,14 @@ final class Guard {
             .toList();
 
     private final boolean open;
+    private final Optional<String> publicHost;
 
     /** Nearly all requests name the same host, so it is checked once. */
     private volatile @Nullable String lastAllowed;
 
     Guard(ServerSettings settings) {
         open = settings.authConfigured();
+        publicHost = settings.publicUrl().map(URI::getAuthority);
     }
 
     void admit(HttpHeaders headers) {
@@ -62,6 +66,25 @@ final class Guard {
             }
             lastAllowed = host;
         }
+    }
+
+    /** A browser lets any page post to any server. It hides the answer, but the work would be done. */
+    void requireSameOrigin(HttpHeaders headers) {
+        String site = headers.get("sec-fetch-site");
+        String origin = headers.get(HttpHeaderNames.ORIGIN);
+        boolean same = site != null
+                ? site.equals("same-origin") || site.equals("none")
+                : origin == null || isOwn(origin.replaceFirst("^https?://", ""), headers);
+        if (!same) {
+            throw new SluiceException(
+                    ErrorCode.FORBIDDEN,
+                    "A web page of another origin may not post here. Send it from a server or a script.");
+        }
+    }
+
+    private boolean isOwn(String host, HttpHeaders headers) {
+        return host.equalsIgnoreCase(headers.get(HttpHeaderNames.HOST))
+                || publicHost.filter(host::equalsIgnoreCase).isPresent();
     }
 
     private static SluiceException refusal(String cause) {

@@ -3,6 +3,7 @@ package io.sluice.server;
 import io.sluice.output.JsonBuffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
@@ -14,14 +15,18 @@ final class Gzip implements AutoCloseable {
 
     Gzip() {
         try {
-            stream = new GZIPOutputStream(compressed, 1 << 14) {
-                {
-                    def.setLevel(Deflater.BEST_SPEED);
-                }
-            };
+            stream = around(compressed);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    static GZIPOutputStream around(OutputStream out) throws IOException {
+        return new GZIPOutputStream(out, 1 << 14) {
+            {
+                def.setLevel(Deflater.BEST_SPEED);
+            }
+        };
     }
 
     /** The output so far, which may be empty. */

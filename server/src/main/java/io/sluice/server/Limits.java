@@ -22,6 +22,8 @@ record Limits(int connections, Duration idle, long streamingBytes, Duration stre
 
     static final int HEADER_BYTES = 32 * 1024;
 
+    static final int BODY_BYTES = 1 << 20;
+
     /** Reading stops once a request is waiting, so this bounds how many can. */
     static final int READ_BYTES = 8 * 1024;
 

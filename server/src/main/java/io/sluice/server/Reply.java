@@ -12,19 +12,23 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A response that has not been sent yet. */
+/** A response that has not been sent yet. Its body is JSON unless its headers say otherwise. */
 record Reply(
         HttpResponseStatus status,
         HttpHeaders headers,
-        @Nullable Body body) {
+        @Nullable Content body) {
     private static final Logger LOG = LoggerFactory.getLogger(Reply.class);
 
     /** Values are Sluice's own, but for links, which {@link Target#forLink} escapes. */
     private static final HttpHeadersFactory HEADERS =
             DefaultHttpHeadersFactory.headersFactory().withValidation(false);
 
-    static Reply of(HttpResponseStatus status, @Nullable Body body) {
-        return new Reply(status, HEADERS.newHeaders(), body);
+    static HttpHeaders newHeaders() {
+        return HEADERS.newHeaders();
+    }
+
+    static Reply of(HttpResponseStatus status, @Nullable Content body) {
+        return new Reply(status, newHeaders(), body);
     }
 
     static Reply error(Throwable thrown) {

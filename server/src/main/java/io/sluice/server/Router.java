@@ -16,6 +16,7 @@ final class Router implements Handler {
     private final Engine engine;
     private final Guard guard;
     private final RestDoor rest;
+    private final SqlDoor sql;
 
     /** Set for good once nothing is being built: later builds come from requests, and DuckDB answers meanwhile. */
     private volatile boolean ready;
@@ -23,7 +24,9 @@ final class Router implements Handler {
     Router(Engine engine, ServerSettings settings, Routes routes) {
         this.engine = engine;
         guard = new Guard(settings);
-        rest = new RestDoor(engine, settings.publicUrl());
+        Responder responder = new Responder(engine, settings.publicUrl());
+        rest = new RestDoor(responder);
+        sql = new SqlDoor(responder, guard);
     }
 
     @Override
@@ -34,12 +37,15 @@ final class Router implements Handler {
             }
             Framing.requireWellFormed(request);
             guard.admit(request.headers());
+            Target target = Target.parse(request.uri());
+            List<String> path = target.segments();
+            if (path.size() == 1 && path.get(0).equals("sql")) {
+                return sql.answer(request, target, cancellation);
+            }
             if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
                 throw new SluiceException(ErrorCode.METHOD_NOT_ALLOWED, "Sluice is read-only: use GET.");
             }
             Framing.requireNoBody(request);
-            Target target = Target.parse(request.uri());
-            List<String> path = target.segments();
             if (path.size() > 1 && path.get(0).equals("api")) {
                 return rest.get(request, target, cancellation);
             }

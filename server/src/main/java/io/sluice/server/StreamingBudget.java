@@ -4,6 +4,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /**
  * The memory that unfinished responses hold. When it runs out, the responses that have been read for longest make way,
@@ -25,11 +26,12 @@ final class StreamingBudget {
 
     /** One response's part of the budget. */
     final class Share implements AutoCloseable {
-        private final long since = System.nanoTime();
+        private final LongSupplier heldUpNanos;
         private final long bytes;
         private final Runnable abort;
 
-        private Share(long bytes, Runnable abort) {
+        private Share(long bytes, LongSupplier heldUpNanos, Runnable abort) {
+            this.heldUpNanos = heldUpNanos;
             this.bytes = bytes;
             this.abort = abort;
         }
@@ -41,18 +43,24 @@ final class StreamingBudget {
     }
 
     /** A response that is alone always fits. {@code abort} ends it from any thread, and does not block. */
-    synchronized Share take(long bytes, Runnable abort) {
-        Share share = new Share(bytes, abort);
+    Share take(long bytes, Runnable abort) {
+        long since = System.nanoTime();
+        return take(bytes, () -> System.nanoTime() - since, abort);
+    }
+
+    /** For a response that also waits for its rows. {@code heldUpNanos} is how long it has waited for its client. */
+    synchronized Share take(long bytes, LongSupplier heldUpNanos, Runnable abort) {
+        Share share = new Share(bytes, heldUpNanos, abort);
         while (!shares.isEmpty() && used + bytes > capacity) {
-            Share oldest = shares.iterator().next();
-            if (share.since - oldest.since < graceNanos) {
-                throw new SluiceException(
-                        ErrorCode.OVERLOADED,
-                        "Responses that clients are still reading have reached the limit of " + (capacity >> 20)
-                                + " MB. Try again shortly, or with a smaller $first.");
-            }
-            release(oldest);
-            oldest.abort.run();
+            Share slow = shares.stream()
+                    .filter(other -> other.heldUpNanos.getAsLong() >= graceNanos)
+                    .findFirst()
+                    .orElseThrow(() -> new SluiceException(
+                            ErrorCode.OVERLOADED,
+                            "Responses that clients are still reading have reached the limit of " + (capacity >> 20)
+                                    + " MB. Try again shortly, or with a smaller $first or $top."));
+            release(slow);
+            slow.abort.run();
         }
         shares.add(share);
         used += bytes;

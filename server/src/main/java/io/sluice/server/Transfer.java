@@ -1,7 +1,5 @@
 package io.sluice.server;
 
-import static java.util.Objects.requireNonNull;
-
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -84,8 +82,18 @@ final class Transfer implements AutoCloseable {
         return keepAlive;
     }
 
+    /** What a worker makes the body through, if one does. It must be ready before each piece is sent. */
+    @Nullable
+    Pipe pipe() {
+        return reply.body() instanceof Pipe pipe ? pipe : null;
+    }
+
     /** Sends the next piece, and says whether it was the last. Throws only once the status has been sent. */
     boolean sendPiece() {
+        if (reply.body() instanceof Pipe pipe) {
+            Pipe.Piece next = pipe.take();
+            return started ? sendMore(next.bytes(), next.last()) : sendFirst(next.bytes(), next.last());
+        }
         JsonBuffer piece = BUFFER.get();
         try {
             return started ? sendMore(piece) : sendFirst(piece);
@@ -97,32 +105,41 @@ final class Transfer implements AutoCloseable {
     }
 
     private boolean sendFirst(JsonBuffer piece) {
-        boolean head = request.method().equals(HttpMethod.HEAD);
         boolean complete;
         try {
             complete = fill(piece);
-            if (!complete && !head) {
+            if (!complete && !isHead() && reply.body() instanceof Body body) {
                 share = budget.take(
-                        BUFFER_BYTES + requireNonNull(reply.body()).retainedBytes(),
+                        BUFFER_BYTES + body.retainedBytes(),
                         () -> channel.executor().execute(this::makeWay));
             }
         } catch (RuntimeException e) {
             reply = Reply.error(e);
             complete = fill(piece);
         }
+        if (acceptsGzip && piece.size() >= MIN_GZIP_BYTES) {
+            gzip = new Gzip();
+            reply.headers().add(HttpHeaderNames.CONTENT_ENCODING, HttpHeaderValues.GZIP);
+        }
+        return sendFirst(encode(piece, complete), complete);
+    }
+
+    private boolean isHead() {
+        return request.method().equals(HttpMethod.HEAD);
+    }
+
+    private boolean sendFirst(ByteBuf content, boolean complete) {
+        boolean head = isHead();
         started = true;
         HttpHeaders headers = reply.headers().add(HttpHeaderNames.DATE, today());
         // A cache on the way must ask each time, or it could serve what is older than the table's freshness.
         headers.add(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_CACHE);
-        if (acceptsGzip && piece.size() >= MIN_GZIP_BYTES) {
-            gzip = new Gzip();
-            headers.add(HttpHeaderNames.CONTENT_ENCODING, HttpHeaderValues.GZIP);
-        }
-        ByteBuf content = encode(piece, complete);
         boolean chunks = request.protocolVersion().isKeepAliveDefault();
         if (reply.body() != null) {
-            headers.add(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
-                    .add(SNIFFING, NOSNIFF);
+            if (!headers.contains(HttpHeaderNames.CONTENT_TYPE)) {
+                headers.add(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON);
+            }
+            headers.add(SNIFFING, NOSNIFF);
             if (complete) {
                 headers.addInt(HttpHeaderNames.CONTENT_LENGTH, content.readableBytes());
             } else if (chunks && !head) {
@@ -149,7 +166,10 @@ final class Transfer implements AutoCloseable {
 
     private boolean sendMore(JsonBuffer piece) {
         boolean complete = fill(piece);
-        ByteBuf content = encode(piece, complete);
+        return sendMore(encode(piece, complete), complete);
+    }
+
+    private boolean sendMore(ByteBuf content, boolean complete) {
         send(
                 complete
                         ? new DefaultLastHttpContent(content, EmptyHttpHeaders.INSTANCE)
@@ -159,8 +179,8 @@ final class Transfer implements AutoCloseable {
 
     private boolean fill(JsonBuffer piece) {
         piece.clear();
-        Body body = reply.body();
-        return body == null || body.writeSome(piece, acceptsGzip ? GZIP_PIECE_BYTES : PIECE_BYTES);
+        return !(reply.body() instanceof Body body)
+                || body.writeSome(piece, acceptsGzip ? GZIP_PIECE_BYTES : PIECE_BYTES);
     }
 
     private ByteBuf encode(JsonBuffer piece, boolean last) {
@@ -201,6 +221,9 @@ final class Transfer implements AutoCloseable {
         }
         if (gzip != null) {
             gzip.close();
+        }
+        if (reply.body() instanceof Pipe pipe) {
+            pipe.close();
         }
     }
 }
