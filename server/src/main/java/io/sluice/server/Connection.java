@@ -194,14 +194,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
         Cancellation cancellation = new Cancellation();
         CompletableFuture<Reply> reply = handler.handle(request, cancellation).exceptionally(Reply::error);
         if (reply.isDone()) {
-            transfer = new Transfer(channel, request, reply.join(), budget);
+            transfer = new Transfer(channel, request, reply.join(), budget, cancellation);
             return;
         }
         working = cancellation;
         var unused = reply.thenAcceptAsync(
                 ready -> {
                     working = null;
-                    transfer = new Transfer(channel, request, ready, budget);
+                    transfer = new Transfer(channel, request, ready, budget, cancellation);
                     if (closing) {
                         transfer.close();
                     }

@@ -3,9 +3,6 @@ package io.sluice.server;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
-import io.sluice.model.Cancellation;
-import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +13,6 @@ final class Pipe implements Content {
 
     record Piece(ByteBuf bytes, boolean last) {}
 
-    private final Cancellation cancellation;
     private final Deque<Piece> pieces = new ArrayDeque<>();
     private @Nullable Runnable wake;
     private @Nullable RuntimeException failure;
@@ -24,13 +20,7 @@ final class Pipe implements Content {
     /** The first piece outlasts a failure, so that the client always gets a status before the connection is reset. */
     private boolean started;
 
-    private boolean finished;
     private volatile long heldUpNanos;
-
-    /** {@code cancellation} stops the worker. */
-    Pipe(Cancellation cancellation) {
-        this.cancellation = cancellation;
-    }
 
     /** Takes over the piece's bytes. Throws if the pipe has failed or is closed. */
     synchronized void put(Piece piece) {
@@ -49,7 +39,6 @@ final class Pipe implements Content {
             throw failure;
         }
         pieces.add(piece);
-        finished = piece.last();
         wakeReader();
     }
 
@@ -87,19 +76,11 @@ final class Pipe implements Content {
         return pieces.remove();
     }
 
-    /** Lets go of the pieces, and stops the worker if it is not done. */
-    void close() {
-        SluiceException reason = new SluiceException(ErrorCode.CANCELLED, "The client left.");
-        boolean working;
-        synchronized (this) {
-            working = !finished;
-            started = true;
-            wake = null;
-            fail(reason);
-        }
-        if (working) {
-            cancellation.cancel(reason);
-        }
+    /** Lets go of the pieces. A worker that is not done gets {@code reason}. */
+    synchronized void close(RuntimeException reason) {
+        started = true;
+        wake = null;
+        fail(reason);
     }
 
     private void wakeReader() {

@@ -95,7 +95,7 @@ final class Streamer {
         private final HttpHeaders headers;
         private final long shareBytes;
         private final Cancellation cancellation;
-        private final Pipe pipe;
+        private final Pipe pipe = new Pipe();
         private ByteBuf piece = Unpooled.EMPTY_BUFFER;
         private StreamingBudget.@Nullable Share share;
 
@@ -103,7 +103,6 @@ final class Streamer {
             this.headers = headers;
             this.shareBytes = shareBytes;
             this.cancellation = cancellation;
-            pipe = new Pipe(cancellation);
         }
 
         void run(Rendering rendering, List<Field> columns, RowStream rows, boolean gzip) {

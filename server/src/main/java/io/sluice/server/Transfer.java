@@ -18,6 +18,9 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.AsciiString;
 import io.netty.util.concurrent.FastThreadLocal;
+import io.sluice.model.Cancellation;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.output.JsonBuffer;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -35,6 +38,8 @@ final class Transfer implements AutoCloseable {
 
     private static final AsciiString SNIFFING = AsciiString.cached("x-content-type-options");
     private static final AsciiString NOSNIFF = AsciiString.cached("nosniff");
+    private static final SluiceException ENDED = new SluiceException(ErrorCode.CANCELLED, "The response has ended.");
+
     private static final FastThreadLocal<JsonBuffer> BUFFER = new FastThreadLocal<>() {
         @Override
         protected JsonBuffer initialValue() {
@@ -49,6 +54,7 @@ final class Transfer implements AutoCloseable {
     private final ChannelHandlerContext channel;
     private final HttpRequest request;
     private final StreamingBudget budget;
+    private final Cancellation cancellation;
     private final boolean acceptsGzip;
     private Reply reply;
     private boolean keepAlive;
@@ -56,7 +62,14 @@ final class Transfer implements AutoCloseable {
     private StreamingBudget.@Nullable Share share;
     private @Nullable Gzip gzip;
 
-    Transfer(ChannelHandlerContext channel, HttpRequest request, Reply reply, StreamingBudget budget) {
+    /** {@code cancellation} is cancelled once the reply is sent or aborted, so that all it holds is let go. */
+    Transfer(
+            ChannelHandlerContext channel,
+            HttpRequest request,
+            Reply reply,
+            StreamingBudget budget,
+            Cancellation cancellation) {
+        this.cancellation = cancellation;
         this.channel = channel;
         this.request = request;
         this.reply = reply;
@@ -223,7 +236,8 @@ final class Transfer implements AutoCloseable {
             gzip.close();
         }
         if (reply.body() instanceof Pipe pipe) {
-            pipe.close();
+            pipe.close(ENDED);
         }
+        cancellation.cancel(ENDED);
     }
 }
