@@ -22,6 +22,7 @@ import java.util.Map;
  * temporary folder and free loopback ports.
  */
 public final class TrainingRun {
+    @SuppressWarnings("InlineFormatString")
     private static final String COMMIT = """
             {"protocol":{"minReaderVersion":1,"minWriterVersion":2}}
             {"metaData":{"id":"training","format":{"provider":"parquet"},"partitionColumns":[],"configuration":{},\

@@ -115,20 +115,14 @@ public record Input(List<DataType> types, Batch batch) {
     }
 
     private static void set(FieldVector target, int row, long value) {
-        if (target instanceof BaseIntVector integers) {
-            integers.setUnsafeWithPossibleTruncate(row, value);
-        } else if (target instanceof Float8Vector doubles) {
-            doubles.set(row, Encodings.toDouble(value));
-        } else if (target instanceof DecimalVector decimals) {
-            decimals.set(row, value);
-        } else if (target instanceof DateDayVector dates) {
-            dates.set(row, (int) value);
-        } else if (target instanceof TimeMicroVector times) {
-            times.set(row, value);
-        } else if (target instanceof TimeNanoVector times) {
-            times.set(row, value);
-        } else {
-            ((TimeStampVector) target).set(row, value);
+        switch (target) {
+            case BaseIntVector integers -> integers.setUnsafeWithPossibleTruncate(row, value);
+            case Float8Vector doubles -> doubles.set(row, Encodings.toDouble(value));
+            case DecimalVector decimals -> decimals.set(row, value);
+            case DateDayVector dates -> dates.set(row, (int) value);
+            case TimeMicroVector times -> times.set(row, value);
+            case TimeNanoVector times -> times.set(row, value);
+            default -> ((TimeStampVector) target).set(row, value);
         }
     }
 

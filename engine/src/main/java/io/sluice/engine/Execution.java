@@ -133,7 +133,7 @@ final class Execution {
             }
             after(lead).execute(fillOnce);
         }
-        var unused = lane.supply(() -> {
+        var _ = lane.supply(() -> {
                     cancellation.check();
                     return partly && Search.coversInPart(query.plan()) ? mixed(gaps) : sql();
                 })
@@ -153,7 +153,7 @@ final class Execution {
     }
 
     private void fill(Gaps gaps) {
-        var unused = gaps.fill(this::rehearse).thenRun(() -> {
+        var _ = gaps.fill(this::rehearse).thenRun(() -> {
             if (!result.isDone()) {
                 proceed(Unanswered.Reason.NOT_BUILT);
             }
@@ -164,7 +164,7 @@ final class Execution {
     private void rehearse() {
         try {
             Work work = Work.unlimited(workers.cache()::scratchFolder, new Cancellation(), task -> {});
-            var unused = query.needsFinishing() ? query.firstGroups(work) : query.search(work);
+            var _ = query.needsFinishing() ? query.firstGroups(work) : query.search(work);
         } catch (Unanswered e) {
             return; // the build failed, or the result is DuckDB's to give
         }
@@ -211,7 +211,7 @@ final class Execution {
     }
 
     private void run(Lane lane, Runnable step) {
-        var unused = lane.supply(() -> {
+        var _ = lane.supply(() -> {
                     cancellation.check();
                     step.run();
                     return true;

@@ -56,7 +56,7 @@ final class Lane implements AutoCloseable {
     /** Runs a task only if a thread is free for it. */
     void offer(Runnable task) {
         if (hasFreeThread()) {
-            var unused = supply(() -> {
+            var _ = supply(() -> {
                 task.run();
                 return true;
             });

@@ -70,7 +70,7 @@ final class ServedTable {
             return null;
         }
         if (time - latest.at() > latest.freshness().toNanos() / 2 && check.isDone()) {
-            var unused = check();
+            var _ = check();
         }
         Checked before = previous;
         return before != null && before.isFreshAt(time) && !latest.indexed().isDone() ? before.state() : latest.state();

@@ -143,7 +143,7 @@ class AgreementTest extends EngineTestBase {
             writeFiles(rows, files, added);
             Arrays.stream(added).forEach(present::add);
             if (present.size() > 6) {
-                assertThat(fileOf(present.remove(0)).toFile().delete()).isTrue();
+                assertThat(fileOf(present.removeFirst()).toFile().delete()).isTrue();
             }
             RandomTable now = rows.withRows(rows.rows().stream()
                     .filter(row -> present.contains((int) (id(row) / 40)))

@@ -57,7 +57,7 @@ final class BuildQueue implements AutoCloseable {
     /** Like {@link #submit}, for a job that counts as waiting from now but starts only after something else. */
     void submitAfter(CompletableFuture<?> earlier, long cells, CompletableFuture<Void> done, Runnable job) {
         unfinished.incrementAndGet();
-        var unused = earlier.thenRunAsync(
+        var _ = earlier.thenRunAsync(
                         () -> {
                             shutdown.check();
                             job.run();

@@ -171,7 +171,7 @@ public final class TableIndex {
                                 .removeIf(term ->
                                         !latest.snapshot().schema().fields().containsAll(term.columns()));
                         if (current.isWhole()) { // the request reads an older snapshot, which lacks the newer files
-                            var unused = fill(latest.snapshot(), current, possible, TableIndex::noPause);
+                            var _ = fill(latest.snapshot(), current, possible, TableIndex::noPause);
                         } else if (!possible.isEmpty()) {
                             merge(List.of(current), possible);
                         }

@@ -25,6 +25,7 @@ enum Csv {
     private static final Pattern FORMULA =
             Pattern.compile("[\t\r\n]|[\\s\\p{Z}\\p{C}]*+[-+=@\uFF0D\uFF0B\uFF1D\uFF20]");
 
+    @SuppressWarnings("ImmutableEnumChecker") // a cache
     private final DictionaryText.Store dictionaries = new DictionaryText.Store(this::cells);
 
     RowText text(List<Field> columns) {

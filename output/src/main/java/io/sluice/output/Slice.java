@@ -28,7 +28,7 @@ record Slice(List<Vector> columns, int from, int to) {
 
     private static long variableBytes(Vector vector, int from, int to) {
         if (vector instanceof BytesVector strings) {
-            return strings.offsets()[to] - strings.offsets()[from];
+            return (long) strings.offsets()[to] - strings.offsets()[from];
         }
         if (vector instanceof StructVector struct) {
             return bytes(struct.fields(), from, to);

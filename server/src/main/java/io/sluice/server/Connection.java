@@ -146,7 +146,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (sending) {
             Transfer.abort(channel);
         } else {
-            var unused = channel.close();
+            var _ = channel.close();
         }
     }
 
@@ -198,7 +198,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             return;
         }
         working = cancellation;
-        var unused = reply.thenAcceptAsync(
+        var _ = reply.thenAcceptAsync(
                 ready -> {
                     working = null;
                     transfer = new Transfer(channel, request, ready, budget, cancellation);
@@ -219,7 +219,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         if (!current.sendPiece()) {
             // A scheduled task, unlike a plain one, runs only after the loop has seen to its other connections.
             yielding = true;
-            var unused = channel.executor()
+            var _ = channel.executor()
                     .schedule(
                             () -> {
                                 yielding = false;
@@ -237,7 +237,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
                     ? Connection::linger
                     : ChannelFutureListener.CLOSE;
             waiting.clear();
-            var unused = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(close);
+            var _ = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(close);
         }
     }
 
@@ -251,7 +251,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         DuplexChannel socket = (DuplexChannel) sent.channel();
         var unusedShutdown = socket.shutdownOutput();
         Runnable close = () -> {
-            var unused = socket.close();
+            var _ = socket.close();
         };
         var unusedTimer = socket.eventLoop().schedule(close, LINGER.toNanos(), TimeUnit.NANOSECONDS);
     }

@@ -51,7 +51,7 @@ public final class SluiceServer implements AutoCloseable {
      * call this again before any other use of this package: two threads could deadlock in the library's initializers.
      */
     public static synchronized void loadLibrary() {
-        var unused = Epoll.isAvailable();
+        var _ = Epoll.isAvailable();
         ByteBufAllocator.DEFAULT.directBuffer().release();
     }
 
@@ -82,7 +82,7 @@ public final class SluiceServer implements AutoCloseable {
                 .bind(new InetSocketAddress(settings.host(), settings.port()))
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
-            var unused = loops.shutdownGracefully(0, 0, TimeUnit.SECONDS);
+            var _ = loops.shutdownGracefully(0, 0, TimeUnit.SECONDS);
             throw new SluiceException(
                     ErrorCode.INTERNAL,
                     "Cannot listen on " + settings.host() + ":" + settings.port() + " ("
@@ -120,7 +120,7 @@ public final class SluiceServer implements AutoCloseable {
 
         @Override
         protected void initChannel(Channel channel) {
-            var unused = channel.closeFuture().addListener(closed -> connections.decrementAndGet());
+            var _ = channel.closeFuture().addListener(closed -> connections.decrementAndGet());
             boolean admitted = connections.incrementAndGet() <= limits.connections();
             channel.pipeline()
                     .addLast(

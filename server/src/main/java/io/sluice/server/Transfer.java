@@ -38,6 +38,8 @@ final class Transfer implements AutoCloseable {
 
     private static final AsciiString SNIFFING = AsciiString.cached("x-content-type-options");
     private static final AsciiString NOSNIFF = AsciiString.cached("nosniff");
+
+    @SuppressWarnings("StaticAssignmentOfThrowable") // a reason to cancel with, needed by every request
     private static final SluiceException ENDED = new SluiceException(ErrorCode.CANCELLED, "The response has ended.");
 
     private static final FastThreadLocal<JsonBuffer> BUFFER = new FastThreadLocal<>() {
@@ -83,7 +85,7 @@ final class Transfer implements AutoCloseable {
         if (channel.channel().isActive()) {
             channel.channel().config().setOption(ChannelOption.SO_LINGER, 0);
         }
-        var unused = channel.close();
+        var _ = channel.close();
     }
 
     /** Whether the client may still be sending this request. */
@@ -171,7 +173,7 @@ final class Transfer implements AutoCloseable {
                     HttpVersion.HTTP_1_1, reply.status(), content, headers, EmptyHttpHeaders.INSTANCE));
             return true;
         }
-        var unused = channel.write(
+        var _ = channel.write(
                 new DefaultHttpResponse(HttpVersion.HTTP_1_1, reply.status(), headers), channel.voidPromise());
         send(new DefaultHttpContent(content));
         return false;
@@ -203,7 +205,7 @@ final class Transfer implements AutoCloseable {
     }
 
     private void send(Object message) {
-        var unused = channel.writeAndFlush(message, channel.voidPromise());
+        var _ = channel.writeAndFlush(message, channel.voidPromise());
     }
 
     private void makeWay() {

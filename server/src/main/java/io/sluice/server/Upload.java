@@ -52,7 +52,7 @@ final class Upload implements AutoCloseable {
     void invite(ChannelHandlerContext channel) {
         if (!invited) {
             invited = true;
-            var unused = channel.writeAndFlush(
+            var _ = channel.writeAndFlush(
                     new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE),
                     channel.voidPromise());
         }

@@ -192,7 +192,7 @@ class DiskCacheTest {
     static final class OtherProcess {
         public static void main(String[] arguments) throws IOException {
             try (DiskCache cache = DiskCache.open(Path.of(arguments[0]), 150);
-                    Lease unused = cache.lease(A, HUNDRED_BYTES)) {
+                    Lease _ = cache.lease(A, HUNDRED_BYTES)) {
                 System.out.println(cache.scratchFolder());
                 System.in.readAllBytes();
             }

@@ -127,20 +127,15 @@ final class DeltaJson {
     }
 
     private static int compare(Object a, Object b) {
-        if (a instanceof String text) {
-            return Arrays.compareUnsigned(text.getBytes(UTF_8), ((String) b).getBytes(UTF_8));
-        } else if (a instanceof Instant time) {
-            return time.compareTo((Instant) b);
-        } else if (a instanceof LocalDateTime time) {
-            return time.compareTo((LocalDateTime) b);
-        } else if (a instanceof LocalDate date) {
-            return date.compareTo((LocalDate) b);
-        } else if (a instanceof BigDecimal decimal) {
-            return decimal.compareTo((BigDecimal) b);
-        } else if (a instanceof Float || a instanceof Double) {
-            return Double.compare(((Number) a).doubleValue(), ((Number) b).doubleValue());
-        }
-        return Long.compare(((Number) a).longValue(), ((Number) b).longValue());
+        return switch (a) {
+            case String text -> Arrays.compareUnsigned(text.getBytes(UTF_8), ((String) b).getBytes(UTF_8));
+            case Instant time -> time.compareTo((Instant) b);
+            case LocalDateTime time -> time.compareTo((LocalDateTime) b);
+            case LocalDate date -> date.compareTo((LocalDate) b);
+            case BigDecimal decimal -> decimal.compareTo((BigDecimal) b);
+            case Float _, Double _ -> Double.compare(((Number) a).doubleValue(), ((Number) b).doubleValue());
+            default -> Long.compare(((Number) a).longValue(), ((Number) b).longValue());
+        };
     }
 
     private static Object bound(Object value, String cutMark) {

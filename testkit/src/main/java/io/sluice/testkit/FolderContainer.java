@@ -194,7 +194,7 @@ public final class FolderContainer implements Container {
         byte[] content = folder.read(key, offset, (int) Math.min(length, maxReadBytes));
         boolean cut = random.nextDouble() < rate / 2;
         int sent = cut ? content.length / 2 : content.length;
-        bytes.computeIfAbsent(key, unused -> new AtomicLong()).addAndGet(sent);
+        bytes.computeIfAbsent(key, _ -> new AtomicLong()).addAndGet(sent);
         InputStream stream = new ByteArrayInputStream(content, 0, sent);
         return new Download(object, cut ? new SequenceInputStream(stream, new Cut()) : stream);
     }

@@ -48,7 +48,7 @@ final class IcebergFileWriter {
         for (List<Object> row : rows) {
             Record record = IcebergRecords.record(schema.asStruct(), row);
             key.partition(new InternalRecordWrapper(schema.asStruct()).wrap(record));
-            partitions.computeIfAbsent(key.copy(), unused -> new ArrayList<>()).add(record);
+            partitions.computeIfAbsent(key.copy(), _ -> new ArrayList<>()).add(record);
         }
         List<DataFile> files = new ArrayList<>();
         partitions.forEach((partition, records) -> {

@@ -57,7 +57,7 @@ final class Consistency {
     private static Optional<String> refusal(List<RouteEntry> entries) {
         try {
             List<Route> routes = entries.stream().map(RouteEntry::toRoute).toList();
-            var unused = new Routes(routes);
+            var _ = new Routes(routes);
             return Optional.empty();
         } catch (IllegalArgumentException | SluiceException e) {
             return Optional.of(String.valueOf(e.getMessage()));

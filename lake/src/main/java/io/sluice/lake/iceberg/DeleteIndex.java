@@ -49,11 +49,11 @@ final class DeleteIndex {
         if (delete.content() == FileContent.EQUALITY_DELETES) {
             return delete.partition().parts().isEmpty()
                     ? globalEqualities
-                    : equalitiesByPartition.computeIfAbsent(delete.partition(), unused -> new ArrayList<>());
+                    : equalitiesByPartition.computeIfAbsent(delete.partition(), _ -> new ArrayList<>());
         }
         return delete.target() != null
-                ? positionsByFile.computeIfAbsent(delete.target(), unused -> new ArrayList<>())
-                : positionsByPartition.computeIfAbsent(delete.partition(), unused -> new ArrayList<>());
+                ? positionsByFile.computeIfAbsent(delete.target(), _ -> new ArrayList<>())
+                : positionsByPartition.computeIfAbsent(delete.partition(), _ -> new ArrayList<>());
     }
 
     private static Stream<Entry> since(@Nullable List<Entry> newestFirst, long sequence) {

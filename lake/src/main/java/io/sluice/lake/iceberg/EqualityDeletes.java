@@ -86,12 +86,11 @@ final class EqualityDeletes {
             }
             List<ColumnBounds> held = bounds.computeIfAbsent(
                     data,
-                    unused -> paths.stream()
+                    _ -> paths.stream()
                             .map(target.data().file().statistics()::of)
                             .toList());
             List<ColumnBounds> doomed = bounds.computeIfAbsent(
-                    delete.key(),
-                    unused -> paths.stream().map(delete.metrics()::of).toList());
+                    delete.key(), _ -> paths.stream().map(delete.metrics()::of).toList());
             if (IntStream.range(0, keys.size()).allMatch(i -> overlap(held.get(i), doomed.get(i)))) {
                 targets.put(data, target);
                 deletes.put(delete.key(), delete);
@@ -156,8 +155,7 @@ final class EqualityDeletes {
                             files,
                             file -> global
                                     ? 0
-                                    : partitionNumbers.computeIfAbsent(
-                                            file.partition(), unused -> partitionNumbers.size()))
+                                    : partitionNumbers.computeIfAbsent(file.partition(), _ -> partitionNumbers.size()))
                     + " AS part");
             for (int i = 0; i < keys.size(); i++) {
                 select.add(Sql.column(i)

@@ -73,6 +73,7 @@ public final class IcebergTable implements TableSource {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // unchanged metadata is the same object
     public synchronized Snapshot latest() {
         TableMetadata metadata = metadataFolder.current();
         if (latest == null || latest.metadata() != metadata) {
@@ -167,7 +168,7 @@ public final class IcebergTable implements TableSource {
     }
 
     private Snapshot share(Snapshot built) {
-        return inUse.get(built.fingerprint(), unused -> built);
+        return inUse.get(built.fingerprint(), _ -> built);
     }
 
     private Built build(View view) {

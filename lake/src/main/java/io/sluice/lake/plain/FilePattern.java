@@ -50,6 +50,7 @@ public final class FilePattern {
                 path.substring(0, Math.max(0, slash)), Optional.of(new FilePattern(path.substring(slash + 1))));
     }
 
+    @SuppressWarnings("ReferenceEquality") // which list is being filled
     private FilePattern(String text) {
         this.text = text;
         List<Step> steps = head;

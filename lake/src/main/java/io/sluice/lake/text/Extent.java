@@ -43,22 +43,18 @@ final class Extent {
     private int scale;
 
     void add(Object value) {
-        if (value instanceof BigDecimal number) {
-            addDecimal(number);
-        } else if (value instanceof Double number) {
-            // The only finite one is -0.0, whose sign an integer would lose.
-            traits |= Double.isFinite(number) ? FINITE | BEYOND_LONG : NON_FINITE;
-            scale = Math.max(scale, 1);
-        } else if (value instanceof LocalDate date) {
-            addMoment(DATE, date.atStartOfDay());
-        } else if (value instanceof LocalDateTime local) {
-            addMoment(ZONELESS, local);
-        } else if (value instanceof Instant instant) {
-            addMoment(ZONED, LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
-        } else if (value instanceof LocalTime time) {
-            addMoment(TIME, time.atDate(LocalDate.EPOCH));
-        } else {
-            traits |= BOOLEAN;
+        switch (value) {
+            case BigDecimal number -> addDecimal(number);
+            case Double number -> {
+                // The only finite one is -0.0, whose sign an integer would lose.
+                traits |= Double.isFinite(number) ? FINITE | BEYOND_LONG : NON_FINITE;
+                scale = Math.max(scale, 1);
+            }
+            case LocalDate date -> addMoment(DATE, date.atStartOfDay());
+            case LocalDateTime local -> addMoment(ZONELESS, local);
+            case Instant instant -> addMoment(ZONED, LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
+            case LocalTime time -> addMoment(TIME, time.atDate(LocalDate.EPOCH));
+            default -> traits |= BOOLEAN;
         }
     }
 

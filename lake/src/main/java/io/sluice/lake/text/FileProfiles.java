@@ -41,7 +41,7 @@ final class FileProfiles {
             throw refusal;
         }
         try {
-            return profiles.get(key, unused -> load(file, key));
+            return profiles.get(key, _ -> load(file, key));
         } catch (SluiceException e) {
             if (e.code() == ErrorCode.TABLE_UNREADABLE) {
                 refusals.put(key, e);

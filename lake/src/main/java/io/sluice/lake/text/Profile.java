@@ -88,7 +88,7 @@ final class Profile {
         kind = other.kind;
         scalars.merge(other.scalars);
         other.children.forEach((name, profile) ->
-                children.computeIfAbsent(name, unused -> new Profile()).merge(profile));
+                children.computeIfAbsent(name, _ -> new Profile()).merge(profile));
         if (children.size() > Limits.STRUCT_MEMBERS) {
             becomeMixed();
         }

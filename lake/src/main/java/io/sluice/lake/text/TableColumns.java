@@ -37,10 +37,10 @@ final class TableColumns {
         for (FileProfile file : files) {
             file.columns().forEach((name, profile) -> {
                 String tableName = ignoreCase && !clashing.contains(fold(name))
-                        ? firstNames.computeIfAbsent(fold(name), unused -> name)
+                        ? firstNames.computeIfAbsent(fold(name), _ -> name)
                         : name;
                 tableNames.put(name, tableName);
-                profiles.computeIfAbsent(tableName, unused -> new Profile()).merge(profile);
+                profiles.computeIfAbsent(tableName, _ -> new Profile()).merge(profile);
             });
             FileProfile.checkLimits(profiles);
         }
