@@ -20,6 +20,39 @@ final class DemoLake {
             Map.entry("Group", "/api/trips?$apply=groupby((company),aggregate(fare%20with%20sum%20as%20revenue))"),
             Map.entry("Look up by path", "/api/zones/borough/Queens"));
 
+    /** Those that need {@link #writeConfiguration}. */
+    static final List<Map.Entry<String, String>> CONFIGURED_EXAMPLES = List.of(
+            Map.entry("Follow a relation", "/api/trips?$expand=pickup($select=borough,zone)&$first=5"),
+            Map.entry(
+                    "Filter through it", "/api/trips?$filter=pickup/borough%20eq%20%27Queens%27&$count=true&$first=5"),
+            Map.entry("Read a view", "/api/zone_revenue?$orderby=revenue%20desc&$top=5"),
+            Map.entry("Call a route", "/api/best-tips/Comet?zone=7&$first=5"),
+            Map.entry("Get CSV", "/api/zone_revenue?borough=Queens&$format=csv"));
+
+    private static final String CONFIGURATION = """
+            lake: .
+            tables:
+              zones:
+                key: [zone_id]
+              trips:
+                relations:
+                  pickup: {to: zones, on: {pickup_zone: zone_id}, reverse: pickups}
+            views:
+              zone_revenue:
+                sql: |
+                  SELECT borough, zone, count(*) AS trips, sum(fare + tip) AS revenue
+                  FROM trips JOIN zones ON pickup_zone = zone_id
+                  GROUP BY ALL
+                materialize: true
+            routes:
+              - path: /api/best-tips/{company}
+                table: trips
+                parameters:
+                  zone: {column: pickup_zone, required: false}
+                select: [trip_id, pickup_time, miles, tip]
+                orderby: tip desc
+            """;
+
     private static final String ZONES = """
             SELECT row_number() OVER (ORDER BY borough, zone)::INTEGER AS zone_id, borough, zone
             FROM (
@@ -51,6 +84,11 @@ final class DemoLake {
     static void write(DuckDb duckDb, Path lake) throws IOException {
         copy(duckDb, ZONES, lake.resolve("zones"));
         copy(duckDb, TRIPS, lake.resolve("trips"));
+    }
+
+    /** Gives the lake a relation, a view and a route, in a {@code sluice.yaml} inside it. */
+    static Path writeConfiguration(Path lake) throws IOException {
+        return Files.writeString(lake.resolve("sluice.yaml"), CONFIGURATION);
     }
 
     private static void copy(DuckDb duckDb, String select, Path table) throws IOException {

@@ -3,6 +3,7 @@ package io.sluice.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sluice.cli.config.ConfigException;
+import io.sluice.engine.Failures;
 import io.sluice.model.SluiceException;
 import io.sluice.server.SluiceServer;
 import java.io.PrintWriter;
@@ -43,10 +44,7 @@ public final class Main {
         int exitCode;
         try {
             exitCode = run(
-                    Environment.ofProcess(),
-                    new PrintWriter(System.out, true, UTF_8),
-                    new PrintWriter(System.err, true, UTF_8),
-                    arguments);
+                    Environment.ofProcess(), Terminal.ofProcess(), new PrintWriter(System.err, true, UTF_8), arguments);
         } finally {
             finished.countDown();
         }
@@ -54,12 +52,16 @@ public final class Main {
     }
 
     /** Runs a command and gives its exit code. One that serves returns when its thread is interrupted. */
-    static int run(Environment environment, PrintWriter out, PrintWriter err, String... arguments) {
+    static int run(Environment environment, Terminal terminal, PrintWriter err, String... arguments) {
+        PrintWriter out = new PrintWriter(terminal.out(), true, UTF_8);
         CommandLine line = new CommandLine(new Main());
         IParameterExceptionHandler usage = line.getParameterExceptionHandler();
         return line.addSubcommand(new DemoCommand(environment, out, err))
                 .addSubcommand(new ServeCommand(environment, err))
                 .addSubcommand(new TablesCommand(environment, out, err))
+                .addSubcommand(SqlCommand.of(environment, terminal))
+                .addSubcommand(new CheckCommand(environment, out, err))
+                .addSubcommand(new SchemaCommand(out))
                 .registerConverter(
                         Path.class, text -> environment.workingFolder().resolve(text))
                 .setExpandAtFiles(false)
@@ -73,18 +75,21 @@ public final class Main {
                                     : failure,
                             given);
                 })
-                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                .setExecutionExceptionHandler((thrown, _, _) -> {
+                    Throwable failure = Failures.unwrap(thrown);
                     if (!(failure instanceof SluiceException || failure instanceof ConfigException)) {
-                        throw failure;
+                        throw thrown;
                     }
-                    err.println("sluice: " + withoutQueries(String.valueOf(failure.getMessage())));
+                    String message = withoutQueries(String.valueOf(failure.getMessage()));
+                    err.println("sluice: "
+                            + (failure instanceof ConfigException ? message.replace("\n", "\nsluice: ") : message));
                     return CommandLine.ExitCode.SOFTWARE;
                 })
                 .execute(arguments);
     }
 
     /** A URL with a SAS may have been given where something else was expected, and be quoted as that. */
-    private static String withoutQueries(String message) {
+    static String withoutQueries(String message) {
         return QUERY.matcher(message).replaceAll("?...");
     }
 

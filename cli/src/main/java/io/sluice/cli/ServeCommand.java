@@ -33,9 +33,9 @@ final class ServeCommand implements Runnable {
     public void run() {
         LakeOptions.Selection selection = lake.select(environment);
         try (Workspace workspace = Workspace.open(environment, selection.configFile());
-                Service service = Service.start(workspace, selection.sources(), host, port.value())) {
+                Service service = new Service(workspace, selection.sources(), host, port.value())) {
             err.println("Serving " + selection.sources() + "; its tables are listed at " + service.url() + "/catalog");
-            service.runUntilInterrupted();
+            Reloader.runUntilInterrupted(service, workspace, edited -> lake.sources(edited, environment));
         }
     }
 }

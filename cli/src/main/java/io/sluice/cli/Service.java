@@ -1,75 +1,137 @@
 package io.sluice.cli;
 
 import io.sluice.cli.config.Config;
+import io.sluice.cli.config.ConfigException;
+import io.sluice.cli.config.ConfigFile;
 import io.sluice.cli.config.CursorSecret;
-import io.sluice.engine.Engine;
+import io.sluice.cli.config.Fault;
 import io.sluice.engine.EngineSettings;
-import io.sluice.lake.catalog.Lake;
 import io.sluice.server.ServerSettings;
 import io.sluice.server.SluiceServer;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.CountDownLatch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A lake being served: the engine, and the HTTP server in front of it. */
-record Service(Engine engine, SluiceServer server, String url) implements AutoCloseable {
+/** A lake being served: the HTTP server, and the deployment that answers for it. For use by one thread. */
+final class Service implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Service.class);
 
-    static Service start(Workspace workspace, Sources sources, String host, int port) {
+    private final Workspace workspace;
+    private final String host;
+    private final SluiceServer server;
+
+    /** Earlier deployments, which still have requests under way. */
+    private final Map<CompletableFuture<Void>, Deployment> retiring = new ConcurrentHashMap<>();
+
+    private Deployment current;
+    private @Nullable CursorSecret defaultSecret;
+
+    /** Returns once requests are accepted. */
+    Service(Workspace workspace, Sources sources, String host, int port) {
+        this.workspace = workspace;
+        this.host = host;
         Config config = workspace.configFile().config();
-        Lake lake = sources.open(workspace);
-        SluiceServer.loadLibrary();
-        ServerSettings settings = Settings.server(config, host, port);
-        Engine engine = new Engine(
-                lake.catalog(),
-                lake.scanner(),
-                workspace.duckDb(),
-                workspace.cache(),
-                engineSettings(config, workspace.environment()));
+        current = Deployment.open(workspace, sources, engineSettings(config));
         try {
-            SluiceServer server = SluiceServer.start(engine, settings, Settings.routes(config));
-            String authority =
-                    (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + server.port();
-            return new Service(engine, server, "http://" + authority);
+            SluiceServer.loadLibrary();
+            server = SluiceServer.start(
+                    current.engine(), Settings.server(workspace.configFile(), host, port), Settings.routes(config));
         } catch (RuntimeException e) {
-            engine.close();
+            current.close();
             throw e;
         }
     }
 
-    void runUntilInterrupted() {
-        try {
-            new CountDownLatch(1).await();
-        } catch (InterruptedException e) {
-            // The flag stays cleared, so that closing can wait for requests and builds to end.
-            LOG.debug("Stopping");
+    String url() {
+        return "http://" + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":"
+                + server.port();
+    }
+
+    /**
+     * Answers new requests by another configuration, and lets those under way finish by the old one.
+     *
+     * @return false if it is the one in use
+     * @throws ConfigException if it has a fault that the one in use has not, which then stays
+     */
+    boolean apply(ConfigFile configFile, Sources sources) {
+        Workspace edited = workspace.with(configFile);
+        if (current.matches(edited, sources)) {
+            return false;
         }
+        Config config = configFile.config();
+        ServerSettings settings = Settings.server(configFile, host, server.port());
+        Deployment next = current.successor(edited, sources, engineSettings(config));
+        try {
+            requireNoNewFault(next);
+            server.switchTo(next.engine(), settings, Settings.routes(config));
+        } catch (RuntimeException e) {
+            next.close();
+            throw e;
+        }
+        retire(current);
+        current = next;
+        if (!config.cacheSize().equals(workspace.configFile().config().cacheSize())) {
+            LOG.warn("{}", configFile.places().blame(List.of("cache", "size"), "changes only at a restart"));
+        }
+        return true;
     }
 
     @Override
     public void close() {
-        try (engine) {
+        try (Deployment last = current) {
             server.close();
+            retiring.values().forEach(Deployment::close);
         }
     }
 
-    private static EngineSettings engineSettings(Config config, Environment environment) {
+    /** A table that is broken anyway, or a store that is down, must not hold up edits that have nothing to do with it. */
+    private void requireNoNewFault(Deployment next) {
+        List<Fault> faults = new ArrayList<>(LakeCheck.ofEdit(next, current));
+        if (!faults.isEmpty()) {
+            Set<String> known =
+                    LakeCheck.ofEdit(current, next).stream().map(Fault::what).collect(Collectors.toSet());
+            faults.removeIf(fault -> known.contains(fault.what()));
+        }
+        if (!faults.isEmpty()) {
+            throw new ConfigException(faults);
+        }
+    }
+
+    private void retire(Deployment old) {
+        CompletableFuture<Void> closed = old.engine().retire();
+        retiring.put(closed, old);
+        var _ = closed.whenComplete((_, _) -> retiring.remove(closed));
+    }
+
+    private EngineSettings engineSettings(Config config) {
         return Settings.engine(
                 config,
-                config.cursorSecret().orElseGet(() -> keptSecret(environment.cursorSecretFile())),
-                environment.engineChoice());
+                config.cursorSecret().orElseGet(this::defaultSecret),
+                workspace.environment().engineChoice(),
+                true);
     }
 
-    private static CursorSecret keptSecret(Path file) {
-        try {
-            return CursorSecret.keptIn(file);
-        } catch (IOException e) {
-            LOG.warn(
-                    "Cannot keep a secret in {}, so cursors will not outlast this process. Set cursor_secret if they should.",
-                    file);
-            return CursorSecret.random();
+    private CursorSecret defaultSecret() {
+        if (defaultSecret == null) {
+            Path file = workspace.environment().cursorSecretFile();
+            try {
+                defaultSecret = CursorSecret.keptIn(file);
+            } catch (IOException e) {
+                LOG.warn(
+                        "Cannot keep a secret in {}, so cursors will not outlast this process. Set cursor_secret if they should.",
+                        file);
+                defaultSecret = CursorSecret.random();
+            }
         }
+        return defaultSecret;
     }
 }

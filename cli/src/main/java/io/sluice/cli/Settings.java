@@ -3,16 +3,19 @@ package io.sluice.cli;
 import com.sun.management.OperatingSystemMXBean;
 import io.sluice.cli.config.ByteSize;
 import io.sluice.cli.config.Config;
+import io.sluice.cli.config.ConfigFile;
 import io.sluice.cli.config.CursorSecret;
 import io.sluice.cli.config.PublicUrl;
 import io.sluice.cli.config.RouteEntry;
 import io.sluice.engine.EngineChoice;
 import io.sluice.engine.EngineSettings;
+import io.sluice.model.SluiceException;
 import io.sluice.server.ServerSettings;
 import io.sluice.server.route.Routes;
 import java.lang.management.ManagementFactory;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -20,9 +23,10 @@ import java.util.function.Function;
 final class Settings {
     private Settings() {}
 
-    static EngineSettings engine(Config config, CursorSecret secret, EngineChoice choice) {
+    /** Without {@code warms}, no index is built before a query needs it. */
+    static EngineSettings engine(Config config, CursorSecret secret, EngineChoice choice, boolean warms) {
         return new EngineSettings(
-                mapValues(config.tables(), Settings::table),
+                mapValues(config.tables(), table -> table(table, warms)),
                 views(config),
                 secret.text(),
                 config.limits().flatMap(Config.Limits::queryTime).orElse(EngineSettings.DEFAULT_QUERY_TIME),
@@ -51,21 +55,26 @@ final class Settings {
         return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
     }
 
-    static ServerSettings server(Config config, String host, int port) {
-        return new ServerSettings(
-                host,
-                port,
-                config.publicUrl().map(PublicUrl::uri),
-                config.auth().isPresent());
+    static ServerSettings server(ConfigFile configFile, String host, int port) {
+        Config config = configFile.config();
+        try {
+            return new ServerSettings(
+                    host,
+                    port,
+                    config.publicUrl().map(PublicUrl::uri),
+                    config.auth().isPresent());
+        } catch (SluiceException e) {
+            throw configFile.refusal(List.of("public_url"), e.getMessage());
+        }
     }
 
     static Routes routes(Config config) {
         return new Routes(config.routes().stream().map(RouteEntry::toRoute).toList());
     }
 
-    private static EngineSettings.Table table(Config.Table table) {
+    private static EngineSettings.Table table(Config.Table table, boolean warms) {
         return new EngineSettings.Table(
-                table.warm(),
+                warms ? table.warm() : List.of(),
                 table.freshness(),
                 table.key(),
                 table.ignoreCase(),

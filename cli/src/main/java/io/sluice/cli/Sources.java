@@ -3,6 +3,7 @@ package io.sluice.cli;
 import io.sluice.cli.config.Address;
 import io.sluice.cli.config.ConfigException;
 import io.sluice.cli.config.DataSource;
+import io.sluice.cli.config.Fault;
 import io.sluice.cloud.Clouds;
 import io.sluice.cloud.StorageUrl;
 import io.sluice.lake.catalog.Lake;
@@ -33,16 +34,15 @@ record Sources(Optional<DataSource> lake, Map<String, DataSource> shortcuts) {
                 .flatMap(credentials ->
                         Stream.concat(credentials.tokenFile().stream(), credentials.clientCertificate().stream()))
                 .forEach(hidden::add);
-        // One for all, so that a person signs in once.
-        Clouds clouds = new Clouds(workspace.environment().variables());
+        List<Fault> faults = new ArrayList<>();
+        Optional<Origin> main = lake.flatMap(source -> origin(List.of("lake"), source, workspace, hidden, faults));
         Map<String, Origin> origins = new LinkedHashMap<>();
-        shortcuts.forEach(
-                (name, source) -> origins.put(name, origin("shortcuts." + name, source, clouds, workspace, hidden)));
-        return Lake.open(
-                lake.map(source -> origin("lake", source, clouds, workspace, hidden)),
-                origins,
-                workspace.duckDb(),
-                workspace.cache());
+        shortcuts.forEach((name, source) -> origin(List.of("shortcuts", name), source, workspace, hidden, faults)
+                .ifPresent(origin -> origins.put(name, origin)));
+        if (!faults.isEmpty()) {
+            throw new ConfigException(faults);
+        }
+        return Lake.open(main, origins, workspace.duckDb(), workspace.cache());
     }
 
     @Override
@@ -52,14 +52,19 @@ record Sources(Optional<DataSource> lake, Map<String, DataSource> shortcuts) {
                 .orElse(others);
     }
 
-    private static Origin origin(String key, DataSource source, Clouds clouds, Workspace workspace, List<Path> hidden) {
+    private static Optional<Origin> origin(
+            List<String> key, DataSource source, Workspace workspace, List<Path> hidden, List<Fault> faults) {
         try {
             Origin origin = source.url() instanceof Address.Remote remote
-                    ? remote(remote.url(), source, clouds, workspace)
+                    ? remote(remote.url(), source, workspace.clouds(), workspace)
                     : Origin.local(((Address.Local) source.url()).path(), hidden);
-            return source.prune().map(origin::pruning).orElse(origin);
+            return Optional.of(source.prune().map(origin::pruning).orElse(origin));
         } catch (IllegalArgumentException | SluiceException e) {
-            throw new ConfigException(key + ": " + e.getMessage());
+            faults.addAll(workspace
+                    .configFile()
+                    .refusal(key, String.valueOf(e.getMessage()))
+                    .faults());
+            return Optional.empty();
         }
     }
 

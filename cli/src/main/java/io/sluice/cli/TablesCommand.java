@@ -3,8 +3,8 @@ package io.sluice.cli;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.catalog.Listing;
 import io.sluice.lake.catalog.Reading;
+import io.sluice.model.Cancellation;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,8 +28,9 @@ final class TablesCommand implements Runnable {
     public void run() {
         LakeOptions.Selection selection = lake.select(environment);
         Listing listing;
-        try (Workspace workspace = Workspace.open(environment, selection.configFile())) {
-            listing = selection.sources().open(workspace).catalog().list(Duration.ZERO);
+        try (Workspace workspace = Workspace.open(environment, selection.configFile());
+                Deployment deployment = Deployment.brief(workspace, selection.sources())) {
+            listing = deployment.engine().list(new Cancellation()).join();
         }
         if (listing.tables().isEmpty()) {
             err.println("No readable Delta, Iceberg, Parquet, CSV or JSON table is in " + selection.sources() + ".");
@@ -39,7 +40,7 @@ final class TablesCommand implements Runnable {
         if (!listing.unidentified().isEmpty()) {
             out.println("\nUnidentified:");
             listing.unidentified()
-                    .forEach(table -> out.println(printable("  " + table.name() + ": " + table.reason())));
+                    .forEach(table -> out.println(Terminal.printable("  " + table.name() + ": " + table.reason())));
         }
     }
 
@@ -52,16 +53,11 @@ final class TablesCommand implements Runnable {
             String version = snapshot.format().hasHistory() ? Long.toString(snapshot.version()) : "-";
             out.printf(
                     layout,
-                    printable(table.name()),
+                    Terminal.printable(table.name()),
                     snapshot.format(),
                     version,
                     snapshot.liveRows(),
                     snapshot.schema().fields().size());
         }
-    }
-
-    /** Names come from the lake's files, and must not steer the terminal. */
-    private static String printable(String text) {
-        return text.replaceAll("\\p{Cc}", "?");
     }
 }

@@ -65,7 +65,11 @@ public final class TrainingRun {
             }
             CloudTraining.run();
             PrintWriter log = new PrintWriter(System.err, true, UTF_8);
-            Main.run(new Environment(Map.of("HOME", scratch.toString()), scratch), log, log, "tables");
+            Main.run(
+                    new Environment(Map.of("HOME", scratch.toString()), scratch),
+                    new Terminal(System.err, () -> true),
+                    log,
+                    "tables");
         } finally {
             Folders.delete(scratch);
         }
@@ -89,7 +93,7 @@ public final class TrainingRun {
     private static void ask(Workspace workspace, Path lake) throws IOException {
         List<String> requests = new ArrayList<>(REQUESTS);
         DemoLake.EXAMPLES.forEach(example -> requests.add(example.getValue()));
-        try (Service service = Service.start(workspace, Sources.of(lake), ServerSettings.DEFAULT_HOST, 0)) {
+        try (Service service = new Service(workspace, Sources.of(lake), ServerSettings.DEFAULT_HOST, 0)) {
             for (String request : requests) {
                 try (InputStream body =
                         URI.create(service.url() + request).toURL().openStream()) {

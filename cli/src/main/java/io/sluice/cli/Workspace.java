@@ -2,14 +2,15 @@ package io.sluice.cli;
 
 import io.sluice.cli.config.ByteSize;
 import io.sluice.cli.config.ConfigFile;
+import io.sluice.cloud.Clouds;
 import io.sluice.duckdb.DuckDb;
 import io.sluice.storage.DiskCache;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What every command reads a lake with: the disk cache and DuckDB, as configured. */
-record Workspace(Environment environment, ConfigFile configFile, DiskCache cache, DuckDb duckDb)
+/** What every command reads a lake with: the disk cache, DuckDB, and one set of clouds, so that a person signs in once. */
+record Workspace(Environment environment, ConfigFile configFile, DiskCache cache, DuckDb duckDb, Clouds clouds)
         implements AutoCloseable {
     private static final long DEFAULT_CACHE_BYTES = 20_000_000_000L;
     private static final long DUCKDB_MEMORY_BYTES = 512L << 20;
@@ -24,7 +25,12 @@ record Workspace(Environment environment, ConfigFile configFile, DiskCache cache
                         .orElseGet(() -> DiskCache.affordable(environment.cacheFolder(), DEFAULT_CACHE_BYTES)));
         DuckDb duckDb = new DuckDb(
                 new DuckDb.Settings(DUCKDB_MEMORY_BYTES, cache.scratchFolder().resolve("duckdb")));
-        return new Workspace(environment, configFile, cache, duckDb);
+        return new Workspace(environment, configFile, cache, duckDb, new Clouds(environment.variables()));
+    }
+
+    /** The same cache, database and sign-ins under another configuration. Only the original is to be closed. */
+    Workspace with(ConfigFile edited) {
+        return new Workspace(environment, edited, cache, duckDb, clouds);
     }
 
     /** What must not be served, should it lie inside a lake. */

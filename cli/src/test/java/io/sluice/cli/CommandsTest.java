@@ -45,9 +45,9 @@ class CommandsTest {
     void everyUrlThatTheDemoPrintsGivesRows() throws Exception {
         List<String> urls = run.start(run.out, "demo", "--port", "0");
 
-        assertThat(urls).hasSameSizeAs(DemoLake.EXAMPLES);
+        assertThat(urls).hasSize(DemoLake.EXAMPLES.size() + DemoLake.CONFIGURED_EXAMPLES.size());
         for (String url : urls) {
-            assertThat(get(url)).as(url).containsPattern("\"(value|tables)\":\\[\\{");
+            assertThat(get(url)).as(url).containsPattern("\"(value|tables)\":\\[\\{|\nQueens,");
         }
     }
 
@@ -68,7 +68,7 @@ class CommandsTest {
         run.variables.put("HOME", Files.createFile(home.resolve("not-a-folder")).toString());
 
         for (String url : run.start(run.out, "demo", "--port", "0")) {
-            assertThat(get(url)).contains(":[{");
+            assertThat(get(url)).containsAnyOf(":[{", "\nQueens,");
         }
     }
 

@@ -1,8 +1,11 @@
 package io.sluice.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -20,8 +23,10 @@ final class Run implements AutoCloseable {
     private static final Pattern URL = Pattern.compile("http://127\\.0\\.0\\.1:\\S+");
 
     final StringWriter out = new StringWriter();
+    final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     final StringWriter err = new StringWriter();
     final Map<String, String> variables = new HashMap<>();
+    boolean onScreen;
 
     private final Path home;
     private final ExecutorService background = Executors.newSingleThreadExecutor();
@@ -33,8 +38,19 @@ final class Run implements AutoCloseable {
     }
 
     int toEnd(String... arguments) {
+        OutputStream stdout = new ByteArrayOutputStream() {
+            @Override
+            public synchronized void flush() {
+                bytes.writeBytes(toByteArray());
+                out.write(toString(UTF_8));
+                reset();
+            }
+        };
         return Main.run(
-                new Environment(variables, home), new PrintWriter(out, true), new PrintWriter(err, true), arguments);
+                new Environment(variables, home),
+                new Terminal(stdout, () -> onScreen),
+                new PrintWriter(err, true),
+                arguments);
     }
 
     /** Starts a command that serves, and gives the URLs that it prints. */

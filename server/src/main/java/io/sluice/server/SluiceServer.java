@@ -40,8 +40,10 @@ public final class SluiceServer implements AutoCloseable {
 
     private final EventLoopGroup loops;
     private final Channel listener;
+    private final Switch handler;
 
-    private SluiceServer(EventLoopGroup loops, Channel listener) {
+    private SluiceServer(EventLoopGroup loops, Channel listener, Switch handler) {
+        this.handler = handler;
         this.loops = loops;
         this.listener = listener;
     }
@@ -65,7 +67,8 @@ public final class SluiceServer implements AutoCloseable {
         return start(new Router(engine, settings, routes), settings, Limits.DEFAULT);
     }
 
-    static SluiceServer start(Handler handler, ServerSettings settings, Limits limits) {
+    static SluiceServer start(Handler first, ServerSettings settings, Limits limits) {
+        Switch handler = new Switch(first);
         boolean epoll = Epoll.isAvailable();
         EventLoopGroup loops = new MultiThreadIoEventLoopGroup(
                 Runtime.getRuntime().availableProcessors(),
@@ -90,17 +93,40 @@ public final class SluiceServer implements AutoCloseable {
                             + "). Choose another --host or --port.",
                     bound.cause());
         }
-        return new SluiceServer(loops, bound.channel());
+        return new SluiceServer(loops, bound.channel(), handler);
     }
 
     public int port() {
         return ((InetSocketAddress) listener.localAddress()).getPort();
     }
 
+    /**
+     * Has another engine answer every request from now on, on open connections too. When this returns, no request can
+     * still enter the earlier engine, which may then be retired. The address stays as it is.
+     */
+    public void switchTo(Engine engine, ServerSettings settings, Routes routes) {
+        handler.current = new Router(engine, settings, routes);
+        // A loop that has read the earlier handler is done with calling it before it runs another task.
+        loops.forEach(loop -> loop.submit(() -> {}).awaitUninterruptibly());
+    }
+
     /** Closes every connection, which cancels its query. */
     @Override
     public void close() {
         loops.shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+
+    private static final class Switch implements Handler {
+        private volatile Handler current;
+
+        Switch(Handler first) {
+            current = first;
+        }
+
+        @Override
+        public CompletableFuture<Reply> handle(HttpRequest request, Cancellation cancellation) {
+            return current.handle(request, cancellation);
+        }
     }
 
     private static final class Acceptor extends ChannelInitializer<Channel> {

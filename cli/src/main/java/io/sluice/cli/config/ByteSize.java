@@ -4,7 +4,7 @@ import java.util.Map;
 
 /** An amount of storage, written like {@code 500MB} or {@code 1.5 GiB}. */
 public record ByteSize(long bytes) {
-    private static final Units UNITS = new Units(
+    static final Units UNITS = new Units(
             "a size such as 500MB or 20GiB",
             Map.of(
                     "b", 1L,

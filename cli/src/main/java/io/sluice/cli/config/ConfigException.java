@@ -1,5 +1,6 @@
 package io.sluice.cli.config;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -7,11 +8,19 @@ import java.util.stream.Collectors;
 public final class ConfigException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    private final transient List<Fault> faults;
+
+    /** A fault that has no place in a file. */
     public ConfigException(String message) {
-        super(message);
+        this(List.of(new Fault(Path.of(""), 0, "", message)));
     }
 
     public ConfigException(List<Fault> faults) {
         super(faults.stream().map(Fault::toString).collect(Collectors.joining("\n")));
+        this.faults = List.copyOf(faults);
+    }
+
+    public List<Fault> faults() {
+        return faults;
     }
 }

@@ -23,10 +23,17 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
  * @param config lacks each entry that has a fault of its own
  * @param inputs the file itself and those that it refers to, none of which may be served
  * @param faults all that can be told without the lake, by line
+ * @param unresolved the values that are not at hand offline, whose entries {@code config} lacks too
  */
-public record ConfigFile(Optional<Path> file, Config config, Inputs inputs, Places places, List<Fault> faults) {
+public record ConfigFile(
+        Optional<Path> file, Config config, Inputs inputs, Places places, List<Fault> faults, List<Fault> unresolved) {
     public static final ConfigFile NONE = new ConfigFile(
-            Optional.empty(), Config.EMPTY, new Inputs(Map.of()), new Places(Path.of(""), Map.of()), List.of());
+            Optional.empty(),
+            Config.EMPTY,
+            new Inputs(Map.of()),
+            new Places(Path.of(""), Map.of()),
+            List.of(),
+            List.of());
 
     /** Does not throw for faults: see {@link #sound}. */
     public static ConfigFile read(Path file, Map<String, String> environment) {
@@ -34,7 +41,7 @@ public record ConfigFile(Optional<Path> file, Config config, Inputs inputs, Plac
     }
 
     /** {@code keyVault} gives a secret by its vault and name. */
-    static ConfigFile read(Path file, Map<String, String> environment, BinaryOperator<String> keyVault) {
+    public static ConfigFile read(Path file, Map<String, String> environment, BinaryOperator<String> keyVault) {
         return read(file, new References(folderOf(file), environment, Optional.of(keyVault)));
     }
 
@@ -56,6 +63,8 @@ public record ConfigFile(Optional<Path> file, Config config, Inputs inputs, Plac
                     file, references, RecordBinder.line(e.getProblemMark()), "not valid YAML: " + e.getProblem());
         } catch (YamlEngineException e) {
             return unreadable(file, references, 0, file + ": not valid YAML: " + e.getMessage());
+        } catch (StackOverflowError _) { // the parser has no limit of its own
+            return unreadable(file, references, 0, file + ": not valid YAML: it is nested too deeply");
         } catch (IllegalArgumentException e) {
             return unreadable(file, references, 0, String.valueOf(e.getMessage()));
         }
@@ -69,7 +78,8 @@ public record ConfigFile(Optional<Path> file, Config config, Inputs inputs, Plac
                 places,
                 Stream.concat(binder.faults().stream(), Consistency.faults(config, places).stream())
                         .sorted(Comparator.comparingInt(Fault::line))
-                        .toList());
+                        .toList(),
+                binder.unresolved());
     }
 
     private static ConfigFile unreadable(Path file, References references, int line, String cause) {
@@ -78,11 +88,17 @@ public record ConfigFile(Optional<Path> file, Config config, Inputs inputs, Plac
                 Config.EMPTY,
                 references.inputs(),
                 new Places(file, Map.of()),
-                List.of(new Fault(file, line, "", cause)));
+                List.of(new Fault(file, line, "", cause)),
+                List.of());
     }
 
     private static Path folderOf(Path file) {
         return requireNonNullElse(file.toAbsolutePath().getParent(), file);
+    }
+
+    /** Blames a key if the file has it, and else no place, as for what the command line said. */
+    public ConfigException refusal(List<String> path, String cause) {
+        return places.has(path) ? new ConfigException(List.of(places.blame(path, cause))) : new ConfigException(cause);
     }
 
     /** This, if it has no fault; else throws a {@link ConfigException} with all of them. */

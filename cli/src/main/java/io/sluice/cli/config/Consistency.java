@@ -49,7 +49,7 @@ final class Consistency {
             Optional<String> refusal = refusal(accepted);
             if (refusal.isPresent()) {
                 faults.add(places.blame(List.of("routes", Integer.toString(i)), refusal.get()));
-                accepted.remove(accepted.size() - 1);
+                accepted.removeLast();
             }
         }
     }

@@ -15,6 +15,9 @@ import java.util.Base64;
 public record CursorSecret(String text) {
     private static final int MIN_LENGTH = 16;
 
+    /** For an engine whose cursors nobody gets; a random one would take a moment to make. */
+    public static final CursorSecret UNUSED = new CursorSecret("-".repeat(MIN_LENGTH));
+
     public CursorSecret {
         if (text.length() < MIN_LENGTH) {
             throw new IllegalArgumentException(

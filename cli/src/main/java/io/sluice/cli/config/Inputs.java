@@ -56,6 +56,13 @@ public record Inputs(Map<Path, Content> contents) {
                         input -> isPipe(input.getKey()) ? input.getValue() : Content.of(input.getKey()))));
     }
 
+    /** Whether the files that both have are alike. */
+    public boolean agreesWith(Inputs other) {
+        return contents.entrySet().stream()
+                .allMatch(input ->
+                        input.getValue().equals(other.contents.getOrDefault(input.getKey(), input.getValue())));
+    }
+
     private static boolean isPipe(Path file) {
         return Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
     }

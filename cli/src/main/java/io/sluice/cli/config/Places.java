@@ -37,9 +37,14 @@ public final class Places {
         this.places = Map.copyOf(places);
     }
 
+    /** Whether the file has no key at all. */
+    public boolean isEmpty() {
+        return places.isEmpty();
+    }
+
     /** Whether the file has a key, even if its value could not be loaded. */
-    public boolean has(String... path) {
-        return places.containsKey(List.of(path));
+    public boolean has(List<String> path) {
+        return places.containsKey(path);
     }
 
     /** Blames as much of a path, such as {@code [routes, 2, table]}, as the file has. */
@@ -49,6 +54,6 @@ public final class Places {
             length--;
         }
         Place place = places.getOrDefault(path.subList(0, length), Place.TOP);
-        return new Fault(file, place.line(), place.key(), cause);
+        return new Fault(file, place.line(), place.key(), cause.strip().replaceAll("\\s*\\R\\s*", " "));
     }
 }

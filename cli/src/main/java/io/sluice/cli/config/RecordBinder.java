@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -41,9 +41,24 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 final class RecordBinder {
     private record Member(Place place, Node value) {}
 
+    private static final Map<Class<?>, BiFunction<String, RecordBinder, ?>> SCALARS = Map.of(
+            String.class, (text, binder) -> text,
+            Path.class, (text, binder) -> binder.folder.resolve(LocalPaths.parse(text)),
+            SqlFile.class,
+                    (text, binder) -> new SqlFile(
+                            binder.references.file(LocalPaths.parse(text).toString())),
+            Address.class, (text, binder) -> Address.parse(text, binder.folder),
+            StorageUrl.class, (text, binder) -> StorageUrl.parse(text),
+            Boolean.class, (text, binder) -> truth(text),
+            Duration.class, (text, binder) -> Duration.ofNanos(Units.NANOSECONDS.parse(text)),
+            ByteSize.class, (text, binder) -> ByteSize.parse(text),
+            PublicUrl.class, (text, binder) -> PublicUrl.parse(text),
+            CursorSecret.class, (text, binder) -> new CursorSecret(text));
+
     private final Path file;
     private final References references;
-    private final Map<Class<?>, Function<String, ?>> scalars;
+    private final Path folder;
+    private final List<Fault> unresolved = new ArrayList<>();
     private final List<Fault> faults = new ArrayList<>();
     private final Map<List<String>, Place> places = new HashMap<>();
 
@@ -53,27 +68,11 @@ final class RecordBinder {
     RecordBinder(Path file, Path folder, References references) {
         this.file = file;
         this.references = references;
-        this.scalars = Map.of(
-                String.class,
-                text -> text,
-                Path.class,
-                text -> folder.resolve(LocalPaths.parse(text)),
-                SqlFile.class,
-                text -> new SqlFile(references.file(LocalPaths.parse(text).toString())),
-                Address.class,
-                text -> Address.parse(text, folder),
-                StorageUrl.class,
-                text -> StorageUrl.parse(text),
-                Boolean.class,
-                RecordBinder::truth,
-                Duration.class,
-                text -> Duration.ofNanos(Units.NANOSECONDS.parse(text)),
-                ByteSize.class,
-                ByteSize::parse,
-                PublicUrl.class,
-                PublicUrl::parse,
-                CursorSecret.class,
-                CursorSecret::new);
+        this.folder = folder;
+    }
+
+    static boolean isScalar(Class<?> type) {
+        return SCALARS.containsKey(type);
     }
 
     static int line(Optional<Mark> mark) {
@@ -87,6 +86,10 @@ final class RecordBinder {
 
     List<Fault> faults() {
         return List.copyOf(faults);
+    }
+
+    List<Fault> unresolved() {
+        return List.copyOf(unresolved);
     }
 
     Places places() {
@@ -105,15 +108,16 @@ final class RecordBinder {
         }
         Class<?> plain = (Class<?>) type;
         try {
-            Function<String, ?> parser = scalars.get(plain);
+            BiFunction<String, RecordBinder, ?> parser = SCALARS.get(plain);
             if (parser != null) {
-                return parser.apply(text(node));
+                return parser.apply(text(node), this);
             }
             return plain.isEnum() ? constant(text(node), plain) : record(node, plain, place);
         } catch (IllegalArgumentException e) {
             fault(place, String.valueOf(e.getMessage()));
         } catch (References.Unavailable e) {
             gaps++;
+            unresolved.add(new Fault(file, place.line(), place.key(), "its reference is not at hand"));
         }
         return null;
     }

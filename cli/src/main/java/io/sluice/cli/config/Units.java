@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Reads a number followed by a unit. Zero needs no unit.
@@ -28,6 +29,16 @@ record Units(String expected, Map<String, Long> factors) {
 
     /** Leaves room to add a clock reading or another amount without overflow. */
     private static final int MAX_BITS = 61;
+
+    /** What {@link #parse} accepts, as JSON Schema writes it, which has no flag for ignoring case. */
+    String pattern() {
+        return factors.keySet().stream()
+                .sorted()
+                .map(unit -> unit.chars()
+                        .mapToObj(letter -> "[" + (char) letter + (char) Character.toUpperCase(letter) + "]")
+                        .collect(Collectors.joining()))
+                .collect(Collectors.joining("|", "^(0|[0-9]+(\\.[0-9]+)? ?(", "))$"));
+    }
 
     long parse(String text) {
         if (text.equals("0")) {

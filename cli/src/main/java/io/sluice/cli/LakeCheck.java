@@ -1,0 +1,142 @@
+package io.sluice.cli;
+
+import io.sluice.cli.config.Config;
+import io.sluice.cli.config.Fault;
+import io.sluice.cli.config.Places;
+import io.sluice.duckdb.Sql;
+import io.sluice.engine.Engine;
+import io.sluice.engine.Failures;
+import io.sluice.engine.SqlRequest;
+import io.sluice.lake.catalog.Catalog;
+import io.sluice.lake.catalog.Unidentified;
+import io.sluice.model.Names;
+import io.sluice.model.SluiceException;
+import io.sluice.model.bind.Access;
+import io.sluice.model.type.Field;
+import io.sluice.server.route.Route;
+import io.sluice.server.route.Routes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Holds a configuration against its lake, and gives each fault its line. Blocks. */
+final class LakeCheck {
+    private final Engine engine;
+    private final Config config;
+    private final Places places;
+    private final List<Fault> faults = new ArrayList<>();
+
+    private LakeCheck(Deployment deployment) {
+        engine = deployment.engine();
+        config = deployment.config();
+        places = deployment.workspace().configFile().places();
+    }
+
+    /** Loads every table, and reads every declared key. */
+    static List<Fault> of(Deployment deployment) {
+        return run(deployment, true, table -> true);
+    }
+
+    /** Spares the costly checks whose outcome the differences from {@code other} cannot have changed. */
+    static List<Fault> ofEdit(Deployment deployment, Deployment other) {
+        boolean moved = !deployment.sources().equals(other.sources());
+        boolean all =
+                moved || !deployment.config().views().equals(other.config().views());
+        Map<String, Config.Table> tables = deployment.config().tables();
+        return run(
+                deployment,
+                moved,
+                name -> all
+                        || !Objects.equals(
+                                tables.get(name), other.config().tables().get(name)));
+    }
+
+    private static List<Fault> run(Deployment deployment, boolean sources, Predicate<String> tables) {
+        LakeCheck check = new LakeCheck(deployment);
+        if (!sources || check.sources(deployment.lake().catalog())) {
+            check.config.views().forEach(check::view);
+            check.config.tables().forEach((name, table) -> {
+                if (tables.test(name)) {
+                    check.table(name, table);
+                }
+            });
+            for (int i = 0; i < check.config.routes().size(); i++) {
+                check.route(i);
+            }
+        }
+        check.faults.sort(Comparator.comparingInt(Fault::line));
+        return List.copyOf(check.faults);
+    }
+
+    /** Whether the lake can be reached; if not, everything else would fail for that one cause. */
+    private boolean sources(Catalog catalog) {
+        return attempt(List.of("lake"), () -> {
+            for (Unidentified table : catalog.listWithin(Optional.empty()).unidentified()) {
+                if (config.shortcuts().containsKey(table.name())) {
+                    fault(List.of("shortcuts", table.name()), table.reason());
+                }
+            }
+        });
+    }
+
+    private void view(String name, Config.View view) {
+        attempt(List.of("views", name, view.sqlFile().isPresent() ? "sql_file" : "sql"), () -> columnsOf(name));
+    }
+
+    private void table(String name, Config.Table table) {
+        List<String> path = List.of("tables", name);
+        attempt(path, () -> {
+            List<Engine.Fault> found = engine.check(name);
+            for (Engine.Fault fault : found) {
+                fault(Stream.concat(path.stream(), fault.path().stream()).toList(), fault.cause());
+            }
+            if (!table.warm().isEmpty()
+                    && found.stream().noneMatch(fault -> fault.path().isEmpty())) {
+                List<String> columns = columnsOf(name);
+                table.warm().stream()
+                        .filter(column -> columns.stream().noneMatch(column::equalsIgnoreCase))
+                        .forEach(column -> fault(
+                                List.of("tables", name, "warm"),
+                                "There is no column " + Names.quote(column) + "." + Names.suggestion(column, columns)));
+            }
+        });
+    }
+
+    private void route(int position) {
+        Route route;
+        try {
+            route = config.routes().get(position).toRoute();
+        } catch (IllegalArgumentException | SluiceException _) {
+            return; // the file's own faults have it
+        }
+        attempt(List.of("routes", Integer.toString(position)), () -> Routes.check(route, engine));
+    }
+
+    private List<String> columnsOf(String table) {
+        return engine.describe(new SqlRequest("SELECT * FROM " + Sql.identifier(table), Map.of(), Access.ALL)).stream()
+                .map(Field::name)
+                .toList();
+    }
+
+    private boolean attempt(List<String> path, Runnable check) {
+        try {
+            check.run();
+            return true;
+        } catch (RuntimeException e) {
+            if (!(Failures.unwrap(e) instanceof SluiceException known)) {
+                throw e;
+            }
+            fault(path, known.getMessage());
+            return false;
+        }
+    }
+
+    private void fault(List<String> path, String cause) {
+        faults.add(places.blame(path, cause));
+    }
+}
