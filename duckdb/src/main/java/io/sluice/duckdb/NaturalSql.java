@@ -21,9 +21,20 @@ import java.util.stream.IntStream;
  */
 public enum NaturalSql {
     /** For the embedded DuckDB. */
-    EMBEDDED,
-    /** For files that DuckDB 1 can open, which has no empty struct and no zoned timestamp in nanoseconds. */
-    PORTABLE;
+    EMBEDDED("latest"),
+    /** For files that DuckDB 1.2 can open, which has no empty struct and no zoned timestamp in nanoseconds. */
+    PORTABLE("v1.2.0");
+
+    private final String storageVersion;
+
+    NaturalSql(String storageVersion) {
+        this.storageVersion = storageVersion;
+    }
+
+    /** The format of a database file that holds these types. */
+    public String storageVersion() {
+        return storageVersion;
+    }
 
     public String type(DataType type) {
         if (type instanceof ListType list) {

@@ -16,6 +16,9 @@ public interface CacheEntry {
     /** Records a use. Makes no system call, takes no lock and allocates nothing. */
     void touch();
 
+    /** Reads the whole file, and says whether it still holds what was written. */
+    boolean verify();
+
     /** Runs the action once, with no lock held, when the entry leaves the cache; at once if it has left already. */
     void onEvicted(Runnable action);
 

@@ -89,6 +89,11 @@ public final class DiskCache implements AutoCloseable {
         return budgetBytes;
     }
 
+    /** What is left on the cache's disk. */
+    public long freeBytes() {
+        return scratch.toFile().getUsableSpace();
+    }
+
     /** What readers of remote files take before they lease many entries. */
     public Allowance allowance() {
         return allowance;
@@ -232,11 +237,7 @@ public final class DiskCache implements AutoCloseable {
             }
             throw e;
         } finally {
-            try {
-                Folders.delete(workshop);
-            } catch (IOException e) {
-                LOG.debug("Cannot delete {}", workshop, e);
-            }
+            Folders.discard(workshop);
             inventory.unreserve(reserved);
         }
     }

@@ -216,6 +216,12 @@ final class Inventory {
             usefulness.touch();
         }
 
+        @Override
+        public boolean verify() {
+            verified = false;
+            return intact();
+        }
+
         /** Whether the file is there and holds what was written. Reads it once in a process. */
         boolean intact() {
             if (verified) {

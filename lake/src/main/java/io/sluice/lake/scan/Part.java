@@ -22,6 +22,10 @@ record Part(
         return new Part(slice, file, local, schema, new FileSlice(slice.file(), 0, file.rows()), schema.columns());
     }
 
+    Part at(Path link) {
+        return new Part(slice, file, link, schema, extent, columns);
+    }
+
     /** Whether the slice is all of the local file. */
     boolean isWholeFile() {
         return slice.rows() == extent.rows();

@@ -16,18 +16,22 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.type.Field;
 import io.sluice.storage.DiskCache;
+import io.sluice.storage.Folders;
 import io.sluice.storage.Lease;
 import io.sluice.storage.Parallel;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -128,6 +132,44 @@ final class RemoteParts {
         }
         Parallel parallel = sum(pieces, Run.Cost::missing) > 0 ? Parallel.REMOTE : Parallel.LOCAL;
         return parallel.map(pieces, piece -> reading(piece.file(), () -> lease(piece, releases)));
+    }
+
+    /**
+     * Fetches one window after another, and keeps each under hard links in the cache's scratch folder. Those outlast
+     * eviction and hold nothing that another scan could wait for.
+     */
+    List<Part> link(List<FileSlice> slices, Condition filter, Consumer<Runnable> releases) {
+        requireDiskSpace(sum(pieces(slices, filter), Run.Cost::missing));
+        Path links = cache.scratchFolder().resolve(UUID.randomUUID().toString());
+        releases.accept(() -> Folders.discard(links));
+        List<Part> parts = new ArrayList<>();
+        for (List<FileSlice> window : windows(slices, filter, Scanner.Extent.ALL)) {
+            List<Runnable> leases = Collections.synchronizedList(new ArrayList<>());
+            try {
+                for (Part part : lease(window, leases::add)) {
+                    Path link = Files.createDirectories(links).resolve(parts.size() + ".parquet");
+                    parts.add(part.at(Files.createLink(link, part.local())));
+                }
+            } catch (IOException e) {
+                throw new SluiceException(
+                        ErrorCode.STORAGE_UNAVAILABLE,
+                        "The cache folder cannot be written, or takes no hard links. Set SLUICE_CACHE_DIR to a local disk.",
+                        e);
+            } finally {
+                Scan.release(leases);
+            }
+        }
+        return parts;
+    }
+
+    private void requireDiskSpace(long downloadBytes) {
+        if (downloadBytes > cache.budgetBytes() / 2 && downloadBytes > cache.freeBytes() / 2) {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "The query has to download " + (downloadBytes >> 20)
+                            + " MiB, which is more than half the free space"
+                            + " on the cache's disk. Read fewer columns, add a filter, or give the cache a larger disk.");
+        }
     }
 
     private Part lease(Piece piece, Consumer<Runnable> releases) throws IOException {

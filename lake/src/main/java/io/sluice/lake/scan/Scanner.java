@@ -29,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -47,6 +48,10 @@ public final class Scanner {
         ALL,
         /** It may stop early, so the first windows download little. */
         FIRST_ROWS
+    }
+
+    private interface Fetch {
+        List<Part> parts(RemoteParts remote, List<FileSlice> slices, Consumer<Runnable> releases);
     }
 
     /** For files anywhere. */
@@ -103,12 +108,43 @@ public final class Scanner {
             List<FileSlice> slices,
             boolean keepDeleted,
             Cancellation cancellation) {
+        return open(snapshot, columns, slices, keepDeleted, cancellation, RemoteParts::lease);
+    }
+
+    /**
+     * Like {@link #open}, for a reader that needs all its rows at once, and may hold many scans. Remote files may take
+     * more than the cache's budget until the scan is closed.
+     *
+     * @param wanted rows that fail it may be left out
+     */
+    public Scan openWhole(
+            Snapshot snapshot,
+            List<Field> columns,
+            List<FileSlice> slices,
+            Condition wanted,
+            Cancellation cancellation) {
+        return open(
+                snapshot,
+                columns,
+                slices,
+                false,
+                cancellation,
+                (parts, sorted, releases) -> parts.link(sorted, wanted, releases));
+    }
+
+    private Scan open(
+            Snapshot snapshot,
+            List<Field> columns,
+            List<FileSlice> slices,
+            boolean keepDeleted,
+            Cancellation cancellation,
+            Fetch fetch) {
         List<Runnable> releases = Collections.synchronizedList(new ArrayList<>());
         try {
             List<FileSlice> sorted = inOrder(slices);
             Optional<RemoteParts> fetcher = remoteParts(snapshot, columns, sorted, cancellation);
             List<Part> parts = fetcher.isPresent()
-                    ? fetcher.get().lease(sorted, releases::add)
+                    ? fetch.parts(fetcher.get(), sorted, releases::add)
                     : sorted.stream()
                             .map(slice -> lease(snapshot, slice, releases))
                             .toList();
