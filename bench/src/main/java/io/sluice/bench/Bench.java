@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
@@ -36,14 +37,8 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--list", description = "Prints a sample URL of each cell, and runs nothing.")
     private boolean list;
 
-    @Option(
-            names = "--sluice",
-            paramLabel = "CMD",
-            description = "Starts Sluice; split at spaces. Default: this checkout's launcher.")
-    private String launcher = "";
-
-    @Option(names = "--keep-cache", description = "Starts Sluice on the cache of the last run.")
-    private boolean keepCache;
+    @Mixin
+    private final SluiceOptions sluiceOptions = new SluiceOptions();
 
     @Option(
             names = "--seconds",
@@ -111,12 +106,7 @@ public final class Bench implements Callable<Integer> {
                 System.err.println("Wrote " + table.name());
             }
         }
-        if (!keepCache) {
-            WorkFolder.delete(work.cache());
-        }
-        List<String> command = launcher.isBlank()
-                ? List.of(System.getProperty("sluice.launcher", "./sluice"))
-                : List.of(launcher.trim().split(" +"));
+        List<String> command = sluiceOptions.prepare(work);
         List<Outcome> outcomes = new ArrayList<>();
         try (Server sluice = Server.sluice(command, work);
                 Server peer = Server.peer(tables, work)) {

@@ -35,6 +35,17 @@ final class HttpConnection implements AutoCloseable {
     /** Gives the engine that {@code Server-Timing} names, or an empty string. Any status but 200 is an exception. */
     String get(String path, OutputStream body) throws IOException {
         socket.getOutputStream().write(("GET " + path + requestEnd).getBytes(ISO_8859_1));
+        return response(path, body);
+    }
+
+    void post(String path, String text, OutputStream body) throws IOException {
+        String head = "POST " + path + requestEnd.stripTrailing() + "\r\nContent-Type: text/plain\r\nContent-Length: "
+                + text.getBytes(UTF_8).length;
+        socket.getOutputStream().write((head + "\r\n\r\n" + text).getBytes(UTF_8));
+        response(path, body);
+    }
+
+    private String response(String path, OutputStream body) throws IOException {
         String status = line();
         String engine = "";
         int length = -1;

@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +21,8 @@ final class Server implements AutoCloseable {
     private static final Pattern ADDRESS = Pattern.compile("http://" + Pattern.quote(HOST) + ":(\\d+)/");
     /** Long enough for the launcher to build Sluice. */
     private static final long START_NANOS = TimeUnit.MINUTES.toNanos(10);
+
+    private static final Duration BUILD_LIMIT = Duration.ofMinutes(10);
 
     private final String name;
     private final Process process;
@@ -70,6 +73,28 @@ final class Server implements AutoCloseable {
             connection.get(path, body);
         }
         return Answers.parse(body.toByteArray());
+    }
+
+    JsonNode select(String sql) throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        try (HttpConnection connection = connect()) {
+            connection.post("/sql", sql, body);
+        }
+        return Answers.parse(body.toByteArray());
+    }
+
+    /** Waits for Sluice's builds, and says whether there were any. */
+    boolean awaitBuilds() throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        boolean waited = false;
+        while (get("/health").required("building").asInt() > 0) {
+            if (System.nanoTime() - start > BUILD_LIMIT.toNanos()) {
+                throw new IOException("Sluice is still building after " + BUILD_LIMIT.toMinutes() + " minutes");
+            }
+            waited = true;
+            Thread.sleep(20);
+        }
+        return waited;
     }
 
     private static int awaitPort(Process process, Path log) throws IOException, InterruptedException {

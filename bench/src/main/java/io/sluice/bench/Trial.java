@@ -3,7 +3,6 @@ package io.sluice.bench;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.URI;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +15,6 @@ record Trial(Server sluice, Server peer, Load load) {
 
     private static final int MAX_WARM_UPS = 5;
     private static final int CURSORS = 64;
-    private static final Duration BUILD_LIMIT = Duration.ofMinutes(10);
 
     /** The same requests, in each server's spelling. */
     private record Requests(List<String> sluice, List<String> peer) {}
@@ -30,7 +28,7 @@ record Trial(Server sluice, Server peer, Load load) {
     }
 
     private Outcome measure(Cell cell, List<List<String>> draws) throws IOException, InterruptedException {
-        awaitBuilds();
+        sluice.awaitBuilds();
         long start = System.nanoTime();
         Requests requests = cell.laterPage()
                 ? laterPages(cell, draws.subList(0, CURSORS))
@@ -45,7 +43,7 @@ record Trial(Server sluice, Server peer, Load load) {
         if (ours.engines().contains("cache")) {
             throw new IOException("Sluice answered from its result cache");
         }
-        awaitBuilds();
+        sluice.awaitBuilds();
         Load.Rate theirs = load.run(peer, secondHalf(requests.peer()));
         return new Outcome.Timed(cell.name(), ours.perSecond(), theirs.perSecond(), ours.engines(), readySeconds);
     }
@@ -63,7 +61,7 @@ record Trial(Server sluice, Server peer, Load load) {
         Requests requests = new Requests(new ArrayList<>(), new ArrayList<>());
         for (List<String> drawn : draws) {
             JsonNode page = sluice.get(cell.sluicePath(drawn));
-            awaitBuilds();
+            sluice.awaitBuilds();
             if (page.has("nextLink")) {
                 URI link = URI.create(page.get("nextLink").asText());
                 requests.sluice().add(link.getRawPath() + "?" + link.getRawQuery());
@@ -82,18 +80,18 @@ record Trial(Server sluice, Server peer, Load load) {
 
     /** Repeats the requests until they start no more builds, and gives the time at which the last build ended. */
     private long warmUp(List<String> paths) throws IOException, InterruptedException {
-        awaitBuilds();
+        sluice.awaitBuilds();
         long ready = System.nanoTime();
         for (int i = 1; i <= REPEATS; i++) {
             sluice.get(paths.get(i % paths.size()));
-            if (awaitBuilds()) {
+            if (sluice.awaitBuilds()) {
                 ready = System.nanoTime();
             }
         }
         Load brief = new Load(load.connections(), load.duration().dividedBy(5));
         for (int round = 0; round < MAX_WARM_UPS; round++) {
             brief.run(sluice, paths);
-            if (!awaitBuilds()) {
+            if (!sluice.awaitBuilds()) {
                 break;
             }
             ready = System.nanoTime();
@@ -123,19 +121,5 @@ record Trial(Server sluice, Server peer, Load load) {
         if (difference.isPresent()) {
             throw new IOException("the answers differ for " + request + ": " + difference.get());
         }
-    }
-
-    /** Says whether there were any. */
-    private boolean awaitBuilds() throws IOException, InterruptedException {
-        long start = System.nanoTime();
-        boolean waited = false;
-        while (sluice.get("/health").required("building").asInt() > 0) {
-            if (System.nanoTime() - start > BUILD_LIMIT.toNanos()) {
-                throw new IOException("Sluice is still building after " + BUILD_LIMIT.toMinutes() + " minutes");
-            }
-            waited = true;
-            Thread.sleep(20);
-        }
-        return waited;
     }
 }
