@@ -239,6 +239,7 @@ public final class Engine implements AutoCloseable {
                                 .next()
                                 .map(resume -> stop -> Streams.open(
                                         workers,
+                                        deadlines,
                                         new BoundQuery(table, plan, Optional.of(resume)),
                                         request.nestedAsJson(),
                                         stop)),

@@ -16,19 +16,14 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Gathers batches until it has enough rows, or too many bytes. Each batch ends with a vector of positions. */
-final class RowBuffer {
-    /** DuckDB refuses numbers from 2^62; no table comes near a quarter of that. */
-    private static final long MAX_SQL_ROWS = 1L << 60;
-
-    private final long maxRows;
+/** Gathers batches until it has enough rows, or too many bytes. */
+final class RowBuffer extends RowSink {
     private final long maxBytes;
     private final List<Batch> batches = new ArrayList<>();
-    private long rows;
     private long bytes;
 
     RowBuffer(long maxRows, long maxBytes) {
-        this.maxRows = maxRows;
+        super(maxRows);
         this.maxBytes = maxBytes;
     }
 
@@ -45,52 +40,25 @@ final class RowBuffer {
         return ((LongVector) result.batches().get(0).columns().get(0)).values()[0];
     }
 
-    /** The clause that gives the wanted rows after skipping some. */
-    String limit(long offset) {
-        return " LIMIT " + Math.min(MAX_SQL_ROWS, wanted()) + " OFFSET " + Math.min(MAX_SQL_ROWS, offset);
-    }
-
-    /** The skipped and the wanted rows together. */
-    long end(long offset) {
-        return Math.min(MAX_SQL_ROWS, offset) + Math.min(MAX_SQL_ROWS, wanted());
-    }
-
-    /** The rows that are still wanted. */
-    long wanted() {
-        return maxRows - rows;
-    }
-
-    long rows() {
-        return rows;
-    }
-
     List<Batch> batches() {
         return batches;
     }
 
     /** Being over the bytes takes two rows: one for the page, and one to show that another page follows. */
+    @Override
     boolean isFull() {
-        return rows == maxRows || (bytes > maxBytes && rows > 1);
+        return super.isFull() || (bytes > maxBytes && rows() > 1);
     }
 
-    void fill(Rows source) {
-        while (!isFull()) {
-            Batch batch = source.next();
-            if (batch == null) {
-                return;
-            }
-            int taken = (int) Math.min(batch.rows(), wanted());
-            if (taken > 0) {
-                batches.add(new Batch(taken, batch.columns()));
-                rows += taken;
-                bytes += batch.retainedBytes();
-            }
-        }
+    @Override
+    void add(Batch batch) {
+        batches.add(batch);
+        bytes += batch.retainedBytes();
     }
 
     /** The window's page, from a buffer that was to hold {@link Window#fetch()} rows. */
     Page toPage(Window window, OptionalLong count) {
-        int pageRows = (int) Math.min(window.limit(), isFull() && rows < maxRows ? rows - 1 : rows);
+        int pageRows = (int) Math.min(window.limit(), isFull() && wanted() > 0 ? rows() - 1 : rows());
         List<Batch> page = new ArrayList<>(batches.size());
         long lastPosition = 0;
         int left = pageRows;
@@ -103,7 +71,7 @@ final class RowBuffer {
                 left -= taken;
             }
         }
-        Optional<Resume> next = rows > pageRows ? Optional.of(window.resume(pageRows, lastPosition)) : Optional.empty();
+        Optional<Resume> next = rows() > pageRows ? Optional.of(window.resume(pageRows, lastPosition)) : Optional.empty();
         return new Page(pageRows, Page.Batches.of(page), count, next);
     }
 }

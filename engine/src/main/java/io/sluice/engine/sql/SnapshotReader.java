@@ -58,7 +58,7 @@ final class SnapshotReader {
     /** What to read of each row that passes a filter, and in which order. */
     record Selection(Condition filter, List<Plan.SortKey> order, List<Scalar> columns) {}
 
-    void rows(List<FileSlice> slices, Selection selection, Optional<Boundary> after, long offset, RowBuffer into) {
+    void rows(List<FileSlice> slices, Selection selection, Optional<Boundary> after, long offset, RowSink into) {
         if (!selection.order().isEmpty()) {
             scanRows(slices, selection, after, offset, into);
             return;
@@ -91,7 +91,7 @@ final class SnapshotReader {
         return new Boundary(position, values);
     }
 
-    void groups(List<FileSlice> slices, Plan plan, long offset, RowBuffer into) {
+    void groups(List<FileSlice> slices, Plan plan, long offset, RowSink into) {
         readGroups(
                 slices,
                 plan.filter(),
@@ -132,7 +132,7 @@ final class SnapshotReader {
             Groupings groupings,
             Function<Relation, String> query,
             List<Scalar> columns,
-            RowBuffer into) {
+            RowSink into) {
         List<Field> fields = fields(filter, inputs(groupings.first()));
         List<List<FileSlice>> windows = windows(slices, fields, filter, Scanner.Extent.ALL);
         if (windows.size() == 1) {
@@ -152,7 +152,7 @@ final class SnapshotReader {
     }
 
     private void scanRows(
-            List<FileSlice> slices, Selection selection, Optional<Boundary> after, long offset, RowBuffer into) {
+            List<FileSlice> slices, Selection selection, Optional<Boundary> after, long offset, RowSink into) {
         if (slices.isEmpty() || into.isFull()) {
             return;
         }
@@ -162,8 +162,10 @@ final class SnapshotReader {
                 filter,
                 Stream.concat(selection.columns().stream(), order.stream().map(Plan.SortKey::term)));
         boolean mayStopEarly = order.isEmpty() && !Conditions.isAlways(filter);
+        // A stream's reader should not wait for a large download before its first rows either.
+        boolean startsSmall = mayStopEarly || (order.isEmpty() && !into.wantsFew());
         List<List<FileSlice>> windows =
-                windows(slices, fields, filter, mayStopEarly ? Scanner.Extent.FIRST_ROWS : Scanner.Extent.ALL);
+                windows(slices, fields, filter, startsSmall ? Scanner.Extent.FIRST_ROWS : Scanner.Extent.ALL);
         UnaryOperator<Relation> ahead =
                 rows -> after.map(boundary -> rows.after(order, boundary)).orElse(rows);
         if (!order.isEmpty() && windows.size() > 1) {
@@ -175,8 +177,10 @@ final class SnapshotReader {
                             window,
                             fields,
                             filter,
-                            (rows, inOrder) -> table.add(ahead.apply(rows).first(order, most)));
-                    table.replace(kept.first(order, most));
+                            (rows, inOrder) -> table.add(into.wantsFew() ? ahead.apply(rows).first(order, most) : ahead.apply(rows).sql()));
+                    if (into.wantsFew()) {
+                        table.replace(kept.first(order, most));
+                    }
                 }
                 readRows(kept, false, selection, offset, into);
             });
@@ -191,7 +195,7 @@ final class SnapshotReader {
             if (skip < matches) {
                 scan(window, fields, Condition.ALWAYS, (all, inOrder) -> {
                     Relation rows = ahead.apply(all.where(filter));
-                    boolean sort = mayStopEarly && inOrder && isSparse(window, all, filter, into.end(skip));
+                    boolean sort = mayStopEarly && inOrder && into.wantsFew() && isSparse(window, all, filter, into.end(skip));
                     if (!sort || !readSorted(rows, selection, skip, into)) {
                         readRows(rows, inOrder, selection, skip, into);
                     }
@@ -213,7 +217,7 @@ final class SnapshotReader {
     }
 
     /** Sorts on position, which puts all cores to work. Says whether that succeeded. */
-    private boolean readSorted(Relation rows, Selection selection, long offset, RowBuffer into) {
+    private boolean readSorted(Relation rows, Selection selection, long offset, RowSink into) {
         long before = into.rows();
         try {
             readRows(rows, false, selection, offset, into);
@@ -226,7 +230,7 @@ final class SnapshotReader {
         }
     }
 
-    private void readRows(Relation rows, boolean inOrder, Selection selection, long offset, RowBuffer into) {
+    private void readRows(Relation rows, boolean inOrder, Selection selection, long offset, RowSink into) {
         String sql = rows.select(selection.columns(), Relation.POSITION);
         if (!selection.order().isEmpty() || !inOrder) {
             sql += rows.orderBy(selection.order(), List.of(Relation.POSITION)) + into.limit(offset);
@@ -264,7 +268,7 @@ final class SnapshotReader {
     }
 
     /** {@code sql} gives the columns and then one BIGINT. */
-    private void read(String sql, List<Scalar> columns, RowBuffer into) {
+    private void read(String sql, List<Scalar> columns, RowSink into) {
         try (Rows rows = database.query(sql, RowBuffer.types(columns), cancellation)) {
             into.fill(rows);
         }

@@ -1,5 +1,6 @@
 package io.sluice.engine.sql;
 
+import io.sluice.model.batch.RowStream;
 import io.sluice.duckdb.DuckDb;
 import io.sluice.engine.sql.SnapshotReader.Selection;
 import io.sluice.index.search.Unanswered;
@@ -55,6 +56,28 @@ public final class SqlEngine {
         });
     }
 
+    /** Every row from {@code resume} on, whatever the plan's page size. DuckDB reads no faster than the caller does. */
+    public RowStream stream(Snapshot snapshot, Plan plan, Optional<Resume> resume, Cancellation cancellation) {
+        List<FileSlice> slices = Slices.matching(snapshot, Slices.all(snapshot), plan.filter());
+        Window window = Window.of(plan, resume);
+        return Handoff.from(
+                (batches, stop) -> {
+                    RowSink sink = new RowSink(window.remaining()) {
+                        @Override
+                        void add(Batch batch) {
+                            batches.accept(new Batch(batch.rows(), batch.columns().subList(0, plan.columns().size())));
+                        }
+                    };
+                    averaging(plan, cautious -> {
+                        // Only groups are tried again, and then from where the first attempt ended.
+                        Window rest = new Window(window.after(), window.offset() + sink.rows(), 0, 0, sink.wanted());
+                        read(new SnapshotReader(database, scanner, snapshot, stop, cautious), slices, plan, rest, sink);
+                        return sink;
+                    });
+                },
+                cancellation);
+    }
+
     /** Like {@link #answer}, given every output of the plan's first grouping, before its {@code having}. */
     public Page finish(Batch groups, Plan plan, Optional<Resume> resume, Cancellation cancellation) {
         return averaging(plan, cautious -> {
@@ -64,7 +87,7 @@ public final class SqlEngine {
     }
 
     /** Tries again with {@link AggregateSql#cautious} averages if exact ones may be what overflowed. */
-    private static Page averaging(Plan plan, Function<Boolean, Page> attempt) {
+    private static <T> T averaging(Plan plan, Function<Boolean, T> attempt) {
         try {
             return attempt.apply(false);
         } catch (SluiceException e) {
@@ -81,7 +104,7 @@ public final class SqlEngine {
                 .anyMatch(aggregate -> aggregate.method() == Grouping.Method.AVERAGE);
     }
 
-    private static void read(SnapshotReader reader, List<FileSlice> slices, Plan plan, Window window, RowBuffer into) {
+    private static void read(SnapshotReader reader, List<FileSlice> slices, Plan plan, Window window, RowSink into) {
         if (!plan.groupings().isEmpty()) {
             reader.groups(slices, plan, window.offset(), into);
             return;
