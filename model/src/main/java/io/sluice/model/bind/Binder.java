@@ -1,5 +1,10 @@
 package io.sluice.model.bind;
 
+import io.sluice.model.type.Field;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Grouping;
@@ -33,30 +38,70 @@ public final class Binder {
                 .toList());
     }
 
+    private Binder(Scope table, Scope visible, Policy policy) {
+        this.table = table;
+        this.visible = visible;
+        this.policy = policy;
+    }
+
+    /** The same, but these columns, where they exist, match regardless of case. The policy's own test stays exact. */
+    public Binder ignoringCase(List<String> columns) {
+        Set<Field> fields = new HashSet<>();
+        columns.stream().map(table::find).filter(Objects::nonNull).forEach(column -> fields.addAll(column.term().columns()));
+        return new Binder(table, visible.ignoringCase(fields), policy);
+    }
+
+    /** Whether the table has this column, but the policy does not show it. */
+    public boolean hides(String column) {
+        Plan.Output found = table.find(column);
+        return found != null && !policy.showsColumn().test(found.name());
+    }
+
+    /** Throws if there is no such column, or its values cannot be compared. */
+    public KeyColumn keyColumn(String name) {
+        Scalar column = GroupBinder.comparable(visible.column(name).term(), "A key");
+        return new KeyColumn((Scalar.Column) column, visible.ignoresCase(column));
+    }
+
+    /** The rows that the policy shows. */
+    public Condition shownRows(Instant now) {
+        return policy.rows().isEmpty()
+                ? Condition.ALWAYS
+                : new ConditionBinder(new TermBinder(table, now)).whereTrue(policy.rows().get());
+    }
+
+    Scope visible() {
+        return visible;
+    }
+
     public Plan bind(Query query) {
         return bind(query, query.usesClock() || policy.rows().isPresent() ? Instant.now() : Instant.EPOCH);
     }
 
     /** Binds with a given value for {@code now()}, which must be the same for all pages of a result. */
     public Plan bind(Query query, Instant now) {
+        return bind(query, now, Relations.NONE);
+    }
+
+    /** Binds all but {@code $expand}. */
+    public Plan bind(Query query, Instant now, Relations relations) {
         List<Condition> tests = new ArrayList<>(2);
         if (policy.rows().isPresent()) {
-            tests.add(new ConditionBinder(new TermBinder(table, now))
-                    .whereTrue(policy.rows().get()));
+            tests.add(shownRows(now));
         }
-        addEqualities(query.equalities(), tests);
+        TermBinder terms = new TermBinder(visible, now, relations, Origin.ROW);
+        addEqualities(query.equalities(), terms, tests);
 
         // Each grouping ends a stage: the tests gathered until then apply to its input.
         List<Grouping> groupings = new ArrayList<>(0);
         Condition filter = Condition.ALWAYS;
         Scope scope = visible;
-        TermBinder terms = new TermBinder(scope, now);
         for (Query.Step step : query.apply()) {
             if (step instanceof Query.Group group) {
                 filter = endStage(tests, groupings, filter);
                 Grouping grouping = GroupBinder.bind(group, scope, terms);
                 groupings.add(grouping);
-                scope = new Scope(grouping.output());
+                scope = scope.after(grouping);
                 terms = new TermBinder(scope, now);
             } else {
                 tests.add(new ConditionBinder(terms).whereTrue(((Query.Filter) step).test()));
@@ -69,7 +114,7 @@ public final class Binder {
                 endStage(tests, groupings, filter),
                 groupings,
                 order(query.orderBy(), terms, groupings),
-                Selection.bind(query.select(), scope),
+                Selection.bind(query.select(), scope, relations),
                 query.skip(),
                 query.top(),
                 query.pageSize(),
@@ -88,19 +133,19 @@ public final class Binder {
         return filter;
     }
 
-    private void addEqualities(List<Map.Entry<String, String>> equalities, List<Condition> tests) {
+    private void addEqualities(List<Map.Entry<String, String>> equalities, TermBinder terms, List<Condition> tests) {
         if (equalities.isEmpty()) {
             return;
         }
-        Map<String, List<ValueSet>> values = new LinkedHashMap<>(4);
+        Map<String, List<Literal>> values = new LinkedHashMap<>(4);
         for (Map.Entry<String, String> equality : equalities) {
-            Plan.Output column = visible.column(equality.getKey(), OptionNames::adviceFor);
-            Literal value = new Literal.Text(equality.getValue());
-            values.computeIfAbsent(column.name(), name -> new ArrayList<>(1))
-                    .add(LiteralSets.of(column.term(), Expression.Relation.EQ, value, column.name()));
+            values.computeIfAbsent(visible.column(equality.getKey(), OptionNames::adviceFor).name(), name -> new ArrayList<>(1))
+                    .add(new Literal.Text(equality.getValue()));
         }
-        values.forEach(
-                (name, sets) -> tests.add(Conditions.in(visible.column(name).term(), ValueSets.union(sets))));
+        values.forEach((name, texts) -> {
+            TermBinder.Membership any = terms.among(visible.column(name).term(), Expression.Relation.EQ, texts, name);
+            tests.add(Conditions.in(any.term(), any.values()));
+        });
     }
 
     private static List<Plan.SortKey> order(List<Query.Order> written, TermBinder terms, List<Grouping> groupings) {

@@ -24,19 +24,25 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConditionBinder {
     private final TermBinder terms;
+    private final @Nullable RelationBinder related;
 
     ConditionBinder(TermBinder terms) {
         this.terms = terms;
+        related = terms.relationBinder();
     }
 
     Condition whereTrue(Expression test) {
         return where(test, true);
     }
 
-    private Condition where(Expression test, boolean outcome) {
+    Condition where(Expression test, boolean outcome) {
+        Condition followed = related == null ? null : related.where(test, outcome);
+        if (followed != null) {
+            return followed;
+        }
         if (test instanceof Expression.Junction junction) {
             List<Condition> parts = new ArrayList<>(junction.parts().size());
-            for (Expression part : junction.parts()) {
+            for (Expression part : related == null ? junction.parts() : related.grouped(junction)) {
                 parts.add(where(part, outcome));
             }
             return Conditions.join(junction.conjunction() == outcome, parts);

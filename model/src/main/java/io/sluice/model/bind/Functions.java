@@ -62,6 +62,7 @@ final class Functions {
 
     private static final Set<String> UNSUPPORTED = Set.of("matchespattern", "hassubset", "hassubsequence");
     private static final Set<String> CONSTANTS = Set.of("now", "mindatetime", "maxdatetime");
+    private static final Set<Operation> SEARCHES = Set.of(Operation.CONTAINS, Operation.STARTS_WITH, Operation.ENDS_WITH, Operation.INDEX_OF);
     private static final Map<String, Signature> SIGNATURES = new TreeMap<>();
 
     static {
@@ -104,6 +105,9 @@ final class Functions {
                         + parameter.description + ", but has type " + Operators.describe(argument) + ".");
             }
             arguments.add(argument);
+        }
+        if (SEARCHES.contains(signature.operation()) && arguments.stream().anyMatch(terms::ignoresCase)) {
+            arguments.replaceAll(Caseless::fold);
         }
         Scalar first = arguments.get(0);
         DataType result = signature.result();

@@ -25,7 +25,7 @@ final class GroupBinder {
         List<Grouping.Key> keys = new ArrayList<>(group.keys().size());
         for (Expression.Name path : group.keys()) {
             Scalar term = comparable(terms.term(path, Primitive.STRING), "groupby");
-            String name = keyName(scope.resolve(path), term);
+            String name = keyName(scope.resolve(path.segments()), term);
             if (names.add(name)) {
                 keys.add(new Grouping.Key(new Field(name, term.type()), term));
             }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of a term that stand in a relation to a literal, also when its type cannot hold that literal. */
 final class LiteralSets {
-    private static final BigDecimal SECONDS_PER_DAY = BigDecimal.valueOf(86_400);
+    static final BigDecimal SECONDS_PER_DAY = BigDecimal.valueOf(86_400);
 
     /** The greatest value that is at most the literal. Without one, the literal is above or below them all. */
     private record Place(@Nullable Value floor, boolean exact, boolean aboveAll) {

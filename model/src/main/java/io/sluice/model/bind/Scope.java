@@ -1,5 +1,10 @@
 package io.sluice.model.bind;
 
+import io.sluice.model.plan.Grouping;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -24,9 +29,12 @@ import org.jspecify.annotations.Nullable;
 /** The columns that names refer to: a table's, a grouping's output, or a struct's members. */
 final class Scope {
     private final List<Plan.Output> outputs;
-    private final Map<String, Plan.Output> byName = new HashMap<>();
+    private final Map<String, Plan.Output> byName;
+    private final Set<Field> caseless;
 
     Scope(List<Field> fields) {
+        byName = new HashMap<>();
+        caseless = Set.of();
         List<Plan.Output> all = new ArrayList<>(fields.size());
         for (Field field : fields) {
             Plan.Output output = new Plan.Output(field.name(), new Scalar.Column(field));
@@ -34,6 +42,36 @@ final class Scope {
             byName.putIfAbsent(field.name(), output);
         }
         outputs = List.copyOf(all);
+    }
+
+    private Scope(Scope columns, Set<Field> caseless) {
+        outputs = columns.outputs;
+        byName = columns.byName;
+        this.caseless = caseless;
+    }
+
+    Scope ignoringCase(Set<Field> columns) {
+        return columns.isEmpty() ? this : new Scope(this, columns);
+    }
+
+    /** Text that is made from such text also ignores case, as it would keep its collation in SQL. */
+    boolean ignoresCase(Scalar term) {
+        if (caseless.isEmpty() || term.type() != Primitive.STRING) {
+            return false;
+        }
+        return term instanceof Scalar.Call call
+                ? call.arguments().stream().anyMatch(this::ignoresCase)
+                : term instanceof Scalar.Column column && caseless.contains(column.field());
+    }
+
+    /** The scope of a grouping's output. */
+    Scope after(Grouping grouping) {
+        Stream<Field> keys = grouping.keys().stream().filter(key -> ignoresCase(key.term())).map(Grouping.Key::output);
+        Stream<Field> extremes = grouping.aggregates().stream()
+                .filter(aggregate -> aggregate.term() != null && ignoresCase(aggregate.term()))
+                .map(Grouping.Aggregate::output);
+        Scope output = new Scope(grouping.output());
+        return caseless.isEmpty() ? output : output.ignoringCase(Stream.concat(keys, extremes).collect(Collectors.toSet()));
     }
 
     List<Plan.Output> outputs() {
@@ -59,9 +97,8 @@ final class Scope {
     }
 
     /** The column that a path starts at, or that is named by the whole of it, as a group key inside a struct is. */
-    Resolved resolve(Expression.Name path) {
-        List<String> segments = path.segments();
-        Plan.Output whole = segments.size() > 1 && find(segments.get(0)) == null ? find(path.toString()) : null;
+    Resolved resolve(List<String> segments) {
+        Plan.Output whole = segments.size() > 1 && find(segments.get(0)) == null ? find(String.join("/", segments)) : null;
         return whole != null
                 ? new Resolved(whole, List.of())
                 : new Resolved(column(segments.get(0)), segments.subList(1, segments.size()));
@@ -98,7 +135,7 @@ final class Scope {
                 + (parent.type() instanceof ListType ? " Test a list's elements with any or all." : ""));
     }
 
-    private Plan.@Nullable Output find(String name) {
+    Plan.@Nullable Output find(String name) {
         Plan.Output found = byName.get(name);
         if (found != null) {
             return found;

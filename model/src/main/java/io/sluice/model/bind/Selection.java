@@ -17,7 +17,7 @@ import java.util.Map;
 final class Selection {
     private Selection() {}
 
-    static List<Plan.Output> bind(List<Expression.Name> names, Scope scope) {
+    static List<Plan.Output> bind(List<Expression.Name> names, Scope scope, Relations relations) {
         if (names.isEmpty()) {
             return scope.outputs();
         }
@@ -26,8 +26,8 @@ final class Selection {
         for (Expression.Name name : names) {
             if (name.segments().isEmpty()) {
                 star = true;
-            } else {
-                Scope.Resolved resolved = scope.resolve(name);
+            } else if (!namesRelation(name.segments(), scope, relations)) {
+                Scope.Resolved resolved = scope.resolve(name.segments());
                 paths.computeIfAbsent(resolved.column(), column -> new ArrayList<>(1))
                         .add(resolved.members());
             }
@@ -41,6 +41,18 @@ final class Selection {
                             : new Plan.Output(column.name(), new Scalar.Narrowed(column.term(), type)));
         });
         return star ? scope.outputs() : outputs;
+    }
+
+    /** OData clients select the relations that they expand, which adds nothing. */
+    private static boolean namesRelation(List<String> path, Scope scope, Relations relations) {
+        String first = path.get(0);
+        if (!relations.has(first) || scope.find(first) != null) {
+            return false;
+        }
+        if (path.size() > 1) {
+            throw Types.invalid(Names.quote(first) + " is a relation. Pick its columns with $expand=" + first + "($select=COLUMN).");
+        }
+        return true;
     }
 
     /** An empty path asks for the whole value. */

@@ -1,5 +1,7 @@
 package io.sluice.model.bind;
 
+import io.sluice.model.plan.Plan;
+
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -28,11 +30,47 @@ final class TermBinder {
 
     private final Scope scope;
     private final Instant now;
+    private final Relations relations;
+    private final Origin origin;
     private final List<Variable> variables = new ArrayList<>(0);
 
     TermBinder(Scope scope, Instant now) {
+        this(scope, now, Relations.NONE, Origin.ROW);
+    }
+
+    TermBinder(Scope scope, Instant now, Relations relations, Origin origin) {
         this.scope = scope;
         this.now = now;
+        this.relations = relations;
+        this.origin = origin;
+    }
+
+    Origin origin() {
+        return origin;
+    }
+
+    /** Binds in the table that a relation leads to. */
+    TermBinder across(Relations.Link link, Origin start) {
+        return new TermBinder(link.target().visible(), now, link.onward(), start);
+    }
+
+    @Nullable
+    RelationBinder relationBinder() {
+        return relations.equals(Relations.NONE) ? null : new RelationBinder(this, relations);
+    }
+
+    /** A path from this row on, if it starts with a relation; else empty. A column of the same name comes first. */
+    List<String> relationPath(Expression.Name name) {
+        List<String> path = variable(name) == null ? origin.rest(name) : List.of();
+        if (path.isEmpty() || !relations.has(path.get(0))) {
+            return List.of();
+        }
+        Plan.Output column = scope.find(path.get(0));
+        return column == null || (path.size() > 1 && column.term().type().isComparable()) ? path : List.of();
+    }
+
+    boolean ignoresCase(Scalar term) {
+        return scope.ignoresCase(term);
     }
 
     /** {@code typeOfNull} is the type that the expression has if it is the constant null. */
@@ -88,12 +126,7 @@ final class TermBinder {
     /** {@code expression} is a comparison or an {@code in}. */
     Membership membership(Expression expression) {
         if (expression instanceof Expression.AnyOf anyOf) {
-            Scalar term = term(anyOf.operand(), Primitive.STRING);
-            List<ValueSet> sets = new ArrayList<>(anyOf.values().size());
-            for (Literal value : anyOf.values()) {
-                sets.add(LiteralSets.of(term, Relation.EQ, value, anyOf.operand()));
-            }
-            return new Membership(term, ValueSets.union(sets));
+            return among(term(anyOf.operand(), Primitive.STRING), Relation.EQ, anyOf.values(), anyOf.operand());
         }
         Expression.Comparison comparison = (Expression.Comparison) expression;
         Relation relation = comparison.relation();
@@ -107,8 +140,10 @@ final class TermBinder {
         }
         boolean negated = relation == Relation.NE;
         Scalar first = term(comparison.left(), Primitive.STRING);
-        Scalar term =
-                Operators.compare(negated ? Relation.EQ : relation, first, comparedWith(first, comparison.right()));
+        Scalar second = comparedWith(first, comparison.right());
+        boolean folded = first.type() == second.type() && (ignoresCase(first) || ignoresCase(second));
+        Scalar term = Operators.compare(
+                negated ? Relation.EQ : relation, folded ? Caseless.fold(first) : first, folded ? Caseless.fold(second) : second);
         return new Membership(term, negated ? ValueSets.FALSE : ValueSets.TRUE);
     }
 
@@ -125,19 +160,48 @@ final class TermBinder {
     }
 
     private Membership against(Expression operand, Relation relation, Literal literal) {
-        Scalar term = term(operand, Primitive.STRING);
-        return new Membership(term, LiteralSets.of(term, relation, literal, operand));
+        return among(term(operand, Primitive.STRING), relation, List.of(literal), operand);
+    }
+
+    /** Holds where the term stands in a relation to any of the literals. {@code subject} names it in messages. */
+    Membership among(Scalar term, Relation relation, List<Literal> literals, Object subject) {
+        boolean folded = ignoresCase(term);
+        List<ValueSet> sets = new ArrayList<>(literals.size());
+        for (Literal literal : literals) {
+            sets.add(LiteralSets.of(term, relation, folded ? Caseless.fold(literal) : literal, subject));
+        }
+        return new Membership(folded ? Caseless.fold(term) : term, ValueSets.union(sets));
     }
 
     private Scalar path(Expression.Name name) {
-        List<String> segments = name.segments();
+        Variable variable = variable(name);
+        if (variable != null) {
+            return Scope.descend(variable.element(), name.segments().subList(1, name.segments().size()));
+        }
+        List<String> path = origin.rest(name);
+        if (path.isEmpty()) {
+            throw new SluiceException(
+                    ErrorCode.NOT_IMPLEMENTED,
+                    "Inside this any or all, Sluice supports only the related row's columns, written as "
+                            + String.join("/", origin.segments()) + "/COLUMN. Test " + Names.quote(name.toString()) + " outside it.");
+        }
+        if (!relationPath(name).isEmpty()) {
+            throw new SluiceException(
+                    ErrorCode.NOT_IMPLEMENTED,
+                    Names.quote(name.toString()) + " follows a relation, which Sluice supports only in a filter's test that"
+                            + " reads nothing but that relation's rows. For more, join the tables in a view.");
+        }
+        Scope.Resolved resolved = scope.resolve(path);
+        return Scope.descend(resolved.column().term(), resolved.members());
+    }
+
+    private @Nullable Variable variable(Expression.Name name) {
         for (int i = variables.size() - 1; i >= 0 && !name.fromRow(); i--) {
-            if (variables.get(i).name().equals(segments.get(0))) {
-                return Scope.descend(variables.get(i).element(), segments.subList(1, segments.size()));
+            if (variables.get(i).name().equals(name.segments().get(0))) {
+                return variables.get(i);
             }
         }
-        Scope.Resolved resolved = scope.resolve(name);
-        return Scope.descend(resolved.column().term(), resolved.members());
+        return null;
     }
 
     private Scalar arithmetic(Expression.Arithmetic arithmetic) {

@@ -44,6 +44,19 @@ public final class Conditions {
         return join(false, parts);
     }
 
+    /** Passed by exactly the rows that fail a condition. */
+    public static Condition not(Condition condition) {
+        if (condition instanceof Condition.In in) {
+            return in(in.term(), ValueSets.complement(in.values()));
+        }
+        if (condition instanceof Condition.Contains test) {
+            return or(List.of(
+                    new Condition.Contains(test.term(), test.text(), test.atEnd(), !test.negated()),
+                    in(test.term(), ValueSets.NULL)));
+        }
+        return join(condition instanceof Condition.Or, parts(condition).stream().map(Conditions::not).toList());
+    }
+
     public static boolean isAlways(Condition condition) {
         return condition instanceof Condition.And and && and.parts().isEmpty();
     }

@@ -1,5 +1,7 @@
 package io.sluice.model.plan;
 
+import java.util.Optional;
+
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -20,7 +22,22 @@ public record Plan(
         long skip,
         OptionalLong top,
         int pageSize,
-        boolean count) {
+        boolean count,
+        Optional<Quota> quota) {
+
+    /** With no quota. */
+    public Plan(Condition filter, List<Grouping> groupings, List<SortKey> order, List<Output> columns, long skip, OptionalLong top, int pageSize, boolean count) {
+        this(filter, groupings, order, columns, skip, top, pageSize, count, Optional.empty());
+    }
+
+    public Plan withColumns(List<Output> others) {
+        return new Plan(filter, groupings, order, others, skip, top, pageSize, count, quota);
+    }
+
+    public Plan withPageSize(int rows) {
+        return new Plan(filter, groupings, order, columns, skip, top, rows, count, quota);
+    }
+
 
     /** The terms of the result's columns. */
     public List<Scalar> terms() {

@@ -19,6 +19,7 @@ final class ExpressionParser {
     private int nesting;
     private int operands;
     private int operations;
+    private int expansions;
     private boolean usesClock;
 
     ExpressionParser(Tokens tokens) {
@@ -202,6 +203,10 @@ final class ExpressionParser {
     private Expression counted(Expression operand) {
         QueryLimits.check(++operands, QueryLimits.MAX_OPERANDS, "names and values in an option");
         return operand;
+    }
+
+    void countExpansion() {
+        QueryLimits.check(++expansions, QueryLimits.MAX_RELATIONS, "relations");
     }
 
     private void countOperation() {

@@ -11,6 +11,7 @@ public final class OptionNames {
     static final List<String> ALL = List.of(
             "$filter",
             "$select",
+            "$expand",
             "$orderby",
             "$top",
             "$skip",
@@ -21,6 +22,9 @@ public final class OptionNames {
             "$version",
             "$asof",
             "$format");
+
+    /** Those that a relation in {@code $expand} takes. */
+    static final List<String> IN_EXPAND = List.of("$select", "$filter", "$orderby", "$top", "$skip", "$expand");
 
     /** What SQL and other APIs call them. */
     private static final Map<String, String> SYNONYMS = Map.of(

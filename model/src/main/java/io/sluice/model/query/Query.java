@@ -1,5 +1,7 @@
 package io.sluice.model.query;
 
+import java.util.ArrayList;
+
 import io.sluice.model.plan.Grouping;
 import java.time.Instant;
 import java.util.List;
@@ -24,12 +26,31 @@ public record Query(
         long skip,
         OptionalLong top,
         List<Expression.Name> select,
+        List<Expand> expand,
         int pageSize,
         Optional<String> after,
         OptionalLong version,
         Optional<Instant> asOf,
         Optional<String> format,
         boolean usesClock) {
+
+    /** The same query, on only those of the table's rows that pass the filter of another. */
+    public Query within(Query outer) {
+        if (outer.filter.isEmpty()) {
+            return this;
+        }
+        List<Step> steps = new ArrayList<>(apply);
+        steps.add(0, new Filter(outer.filter.get()));
+        return new Query(equalities, steps, filter, count, orderBy, skip, top, select, expand, pageSize, after, version, asOf, format, usesClock || outer.usesClock);
+    }
+
+    /**
+     * Related rows to show in each row.
+     *
+     * @param relation empty for every relation
+     * @param options apply to the related rows of each row in turn
+     */
+    public record Expand(Optional<String> relation, Query options) {}
 
     public record Order(Expression key, boolean descending) {}
 

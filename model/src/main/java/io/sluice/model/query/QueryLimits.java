@@ -26,6 +26,9 @@ public final class QueryLimits {
     /** Sort keys, group keys, aggregates, and steps of {@code $apply}. */
     public static final int MAX_KEYS = 64;
 
+    /** Relations that one request expands or follows. A cursor has room for the version of each related table. */
+    public static final int MAX_RELATIONS = 16;
+
     /** The digits of a number, and the size of its exponent. */
     public static final int MAX_DIGITS = 1_000;
 

@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads the parameters of a request to {@code /api}. */
 public final class QueryParser {
     private static final List<String> UNSUPPORTED_OPTIONS =
-            List.of("$expand", "$search", "$compute", "$skiptoken", "$deltatoken", "$index", "$schemaversion");
+            List.of("$search", "$compute", "$skiptoken", "$deltatoken", "$index", "$schemaversion");
 
     /** No table is this long, and sums of two such numbers do not overflow. */
     private static final BigDecimal MAX_ROWS = BigDecimal.valueOf((1L << 62) - 1);
 
+    private final Aliases aliases;
     private final List<Map.Entry<String, String>> equalities = new ArrayList<>(2);
     private List<Query.Step> apply = List.of();
     private Optional<Expression> filter = Optional.empty();
@@ -30,6 +31,7 @@ public final class QueryParser {
     private long skip;
     private OptionalLong top = OptionalLong.empty();
     private List<Expression.Name> select = List.of();
+    private List<Query.Expand> expand = List.of();
     private int pageSize = QueryLimits.DEFAULT_PAGE_SIZE;
     private Optional<String> after = Optional.empty();
     private OptionalLong version = OptionalLong.empty();
@@ -38,11 +40,18 @@ public final class QueryParser {
     private boolean usesClock;
     private int seenOptions;
 
-    private QueryParser() {}
+    private QueryParser(Aliases aliases) {
+        this.aliases = aliases;
+    }
 
     /** Parses decoded parameters. A name that does not start with {@code $} is a column to compare for equality. */
     public static Query parse(List<Map.Entry<String, String>> parameters) {
-        QueryParser parser = new QueryParser();
+        return parse(parameters, Aliases.NONE);
+    }
+
+    /** Like {@link #parse(List)}, where {@code @name} may stand for a literal. */
+    public static Query parse(List<Map.Entry<String, String>> parameters, Aliases aliases) {
+        QueryParser parser = new QueryParser(aliases);
         for (Map.Entry<String, String> parameter : parameters) {
             if (parameter.getKey().startsWith("$")) {
                 parser.read(parser.option(parameter.getKey()), parameter.getValue());
@@ -67,6 +76,7 @@ public final class QueryParser {
                 skip,
                 top,
                 select,
+                expand,
                 pageSize,
                 after,
                 version,
@@ -102,20 +112,59 @@ public final class QueryParser {
             case "$format" -> format = Optional.of(value);
             case "$version" -> version = OptionalLong.of(version(value));
             case "$asof" -> asOf = Optional.of(instant(value));
-            default -> readExpressions(option, new Tokens(option, value));
+            default -> {
+                Tokens tokens = new Tokens(option, value, aliases);
+                readExpressions(option, tokens, new ExpressionParser(tokens));
+                tokens.expectEnd();
+            }
         }
     }
 
-    private void readExpressions(String option, Tokens tokens) {
-        ExpressionParser parser = new ExpressionParser(tokens);
+    private void readExpressions(String option, Tokens tokens, ExpressionParser parser) {
         switch (option) {
             case "$filter" -> filter = Optional.of(parser.expression());
             case "$select" -> select = selection(tokens, parser);
             case "$orderby" -> orderBy = order(tokens, parser);
+            case "$expand" -> expand = expansions(tokens, parser);
             default -> apply = new ApplyParser(tokens, parser).steps();
         }
-        tokens.expectEnd();
         usesClock |= parser.usesClock();
+    }
+
+    private List<Query.Expand> expansions(Tokens tokens, ExpressionParser parser) {
+        List<Query.Expand> expansions = new ArrayList<>(2);
+        do {
+            parser.countExpansion();
+            Optional<String> relation = tokens.take('*') ? Optional.empty() : Optional.of(tokens.name());
+            if (tokens.peek() == '/') {
+                throw tokens.unsupported("paths in $expand. Nest a relation as a($expand=b), and pick columns as a($select=b)");
+            }
+            QueryParser options = new QueryParser(aliases);
+            if (relation.isPresent() && tokens.take('(')) {
+                do {
+                    options.readInExpand(tokens, parser);
+                } while (tokens.take(';'));
+                tokens.expect(')');
+            }
+            expansions.add(new Query.Expand(relation, options.query()));
+        } while (tokens.take(','));
+        return expansions;
+    }
+
+    private void readInExpand(Tokens tokens, ExpressionParser parser) {
+        String option = option(OptionNames.IN_EXPAND.stream()
+                .filter(tokens::take)
+                .findFirst()
+                .orElseThrow(() -> tokens.expected("one of " + String.join(", ", OptionNames.IN_EXPAND))));
+        tokens.expect('=');
+        if (option.equals("$top") || option.equals("$skip")) {
+            if (!(tokens.literal() instanceof Literal.Quantity number) || !number.kind().isNumber()) {
+                throw tokens.expected("a whole number");
+            }
+            read(option, number.amount().toPlainString());
+        } else {
+            readExpressions(option, tokens, parser);
+        }
     }
 
     /** A star is a name without segments, so that the names beside it are still checked. */

@@ -31,6 +31,7 @@ final class SyntaxHints {
     private static final Map<String, String> BY_OPTION = Map.of(
             "$filter", "A filter looks like: price gt 5 and \"Ship City\" eq 'Oslo'.",
             "$select", "Separate names with commas, and put one with spaces in double quotes: id,\"Ship City\".",
+            "$expand", "An expansion looks like: customer,lines($select=id,price;$orderby=price desc;$top=3).",
             "$orderby", "A sort order looks like: price desc,\"Ship City\".",
             "$apply", "A grouping looks like: groupby((city),aggregate($count as n,price with sum as total)).");
 
@@ -41,7 +42,7 @@ final class SyntaxHints {
         String example = requireNonNull(BY_OPTION.getOrDefault(option, BY_OPTION.get("$filter")));
         return " "
                 + IN_EXPRESSIONS.stream()
-                        .filter(hint -> !option.equals("$select")
+                        .filter(hint -> !option.equals("$select") && !option.equals("$expand")
                                 && hint.start().matcher(rest).lookingAt())
                         .map(Hint::advice)
                         .findFirst()

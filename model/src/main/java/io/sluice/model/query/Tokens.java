@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 final class Tokens {
     private final String option;
     private final String text;
+    private final Aliases aliases;
     private int at;
 
-    Tokens(String option, String text) {
+    Tokens(String option, String text, Aliases aliases) {
+        this.aliases = aliases;
         this.option = option;
         this.text = text;
         moveTo(0);
@@ -69,7 +71,7 @@ final class Tokens {
         if (at < text.length()) {
             throw expected(
                     switch (option) {
-                        case "$select" -> "a comma or the end";
+                        case "$select", "$expand" -> "a comma or the end";
                         case "$orderby" -> "asc, desc, a comma or the end";
                         case "$apply" -> "'/' or the end";
                         default -> "an operator or the end";
@@ -85,7 +87,7 @@ final class Tokens {
         if (peek() == '@' || peek() == '$' || peek() == '{' || peek() == '[') {
             throw unsupported("parameter aliases, annotations, JSON values, $root, $this or $filter as a path segment");
         }
-        int end = nameEnd();
+        int end = nameEnd(at);
         if (end == at || isDigit(peek())) {
             throw expected("a name or a value");
         }
@@ -104,6 +106,11 @@ final class Tokens {
         if (first == '\'') {
             return new Literal.Text(quoted('\''));
         }
+        if (first == '@') {
+            int end = nameEnd(at + 1);
+            Literal value = aliases.valueOf(text.substring(at + 1, end));
+            return value == null ? null : taken(value, end);
+        }
         Literal uuid = charAt(at + 8) == '-' ? Literals.uuid(text, at) : null;
         if (uuid != null) {
             return taken(uuid, at + Literals.UUID_LENGTH);
@@ -118,7 +125,7 @@ final class Tokens {
         if (text.startsWith("-INF", at) && !isNamePart(at + 4)) {
             return taken(Literals.keyword("-INF"), at + 4);
         }
-        int end = nameEnd();
+        int end = nameEnd(at);
         if (charAt(end) == '\'') {
             return prefixed();
         }
@@ -198,8 +205,8 @@ final class Tokens {
         }
     }
 
-    private int nameEnd() {
-        int end = at;
+    private int nameEnd(int start) {
+        int end = start;
         while (isNamePart(end)) {
             end += Character.charCount(text.codePointAt(end));
         }
