@@ -1,5 +1,7 @@
 package io.sluice.duckdb;
 
+import java.util.UUID;
+
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.BytesVector;
 import io.sluice.model.batch.LongVector;

@@ -13,8 +13,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import javax.crypto.Cipher;
 import javax.crypto.Mac;
 import javax.crypto.spec.IvParameterSpec;
@@ -43,19 +45,26 @@ final class Cursors {
 
     /** {@code scope} names the table, the query and the policy that the cursor is good for. */
     String seal(Cursor cursor, Fingerprint scope) {
-        byte[] plain = ByteBuffer.allocate(PLAIN_BYTES)
+        Cursor.Related related = cursor.related();
+        boolean alone = related.equals(Cursor.Related.NONE);
+        ByteBuffer out = ByteBuffer.allocate(
+                        PLAIN_BYTES + (alone ? 0 : (2 + related.versions().size()) * Long.BYTES))
                 .putLong(clock.instant().plus(LIFETIME).getEpochSecond())
                 .putLong(cursor.version())
                 .putLong(cursor.snapshot().high())
                 .putLong(cursor.snapshot().low())
                 .putLong(cursor.resume().delivered())
                 .putLong(cursor.resume().position())
-                .putLong(ChronoUnit.NANOS.between(Instant.EPOCH, cursor.now()))
-                .array();
+                .putLong(ChronoUnit.NANOS.between(Instant.EPOCH, cursor.now()));
+        if (!alone) {
+            out.putLong(related.state().high()).putLong(related.state().low());
+            related.versions().forEach(out::putLong);
+        }
+        byte[] plain = out.array();
         byte[] tag = tag(plain, scope);
         return Base64.getUrlEncoder()
                 .withoutPadding()
-                .encodeToString(ByteBuffer.allocate(TAG_BYTES + PLAIN_BYTES)
+                .encodeToString(ByteBuffer.allocate(TAG_BYTES + plain.length)
                         .put(tag)
                         .put(crypt(plain, tag))
                         .array());
@@ -77,7 +86,17 @@ final class Cursors {
                 in.getLong(),
                 new Fingerprint(in.getLong(), in.getLong()),
                 new Resume(in.getLong(), in.getLong()),
-                Instant.EPOCH.plusNanos(in.getLong()));
+                Instant.EPOCH.plusNanos(in.getLong()),
+                in.hasRemaining() ? related(in) : Cursor.Related.NONE);
+    }
+
+    private static Cursor.Related related(ByteBuffer in) {
+        Fingerprint state = new Fingerprint(in.getLong(), in.getLong());
+        List<Long> versions = new ArrayList<>();
+        while (in.hasRemaining()) {
+            versions.add(in.getLong());
+        }
+        return new Cursor.Related(versions, state);
     }
 
     private static byte[] decode(String text) {
@@ -88,7 +107,7 @@ final class Cursors {
             throw invalid();
         }
         // Base64 ignores the last character's spare bits, and a changed cursor should never pass.
-        if (sealed.length != TAG_BYTES + PLAIN_BYTES
+        if (sealed.length < TAG_BYTES + PLAIN_BYTES
                 || !Base64.getUrlEncoder()
                         .withoutPadding()
                         .encodeToString(sealed)

@@ -1,6 +1,7 @@
 package io.sluice.engine;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,16 +71,21 @@ public record EngineSettings(
         this(tables, Map.of(), cursorSecret, queryTime, 1L << 30, choice);
     }
 
-    /** Like requests, settings name a table exactly or else ignoring case. */
+    /** The settings of a table, given its own name. */
     public Table of(String name) {
         Table exact = tables.get(name);
         return exact != null
                 ? exact
                 : tables.entrySet().stream()
-                        .filter(entry -> entry.getKey().equalsIgnoreCase(name))
+                        .filter(entry -> names(entry.getKey(), name))
+                        .max(Comparator.comparing(entry -> entry.getKey().length()))
                         .map(Map.Entry::getValue)
-                        .findFirst()
                         .orElse(Table.DEFAULT);
+    }
+
+    /** Like requests, settings may name a table in another case, and leave out the default schema. */
+    public static boolean names(String written, String table) {
+        return written.equalsIgnoreCase(table) || ("dbo." + written).equalsIgnoreCase(table);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.sluice.engine;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sluice.index.Gaps;
+import io.sluice.model.bind.Caseless;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Scalar;
@@ -52,6 +53,8 @@ final class IndexAdvisor {
     }
 
     private static boolean isStored(Scalar term) {
-        return term instanceof Scalar.Column || (term instanceof Scalar.Member member && isStored(member.struct()));
+        return term instanceof Scalar.Column
+                || Caseless.isFoldedColumn(term)
+                || (term instanceof Scalar.Member member && isStored(member.struct()));
     }
 }

@@ -2,7 +2,6 @@ package io.sluice.server;
 
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
-import io.sluice.lake.Snapshot;
 import io.sluice.model.Fingerprint;
 import io.sluice.model.bind.Policy;
 import io.sluice.output.Rendering;
@@ -19,23 +18,26 @@ final class EntityTags {
 
     private final HttpRequest request;
     private final Policy policy;
+    private final String definition;
     private final Rendering rendering;
     private final Links links;
 
-    EntityTags(HttpRequest request, Policy policy, Rendering rendering, Links links) {
+    /** {@code definition} is as in {@link TableCall}. */
+    EntityTags(HttpRequest request, Policy policy, String definition, Rendering rendering, Links links) {
         this.links = links;
         this.request = request;
         this.policy = policy;
+        this.definition = definition;
         this.rendering = rendering;
     }
 
-    String of(Snapshot snapshot, boolean hasNextLink) {
-        Fingerprint tag = snapshot.fingerprint()
-                .with(
-                        policy.identity(),
-                        rendering.format().name(),
-                        rendering.numbers().name(),
-                        request.uri());
+    String of(Fingerprint state, boolean hasNextLink) {
+        Fingerprint tag = state.with(
+                policy.identity(),
+                definition,
+                rendering.format().name(),
+                rendering.numbers().name(),
+                request.uri());
         return hasNextLink
                 ? "W/\"" + tag.with(links.base(request.headers())) + "-" + System.currentTimeMillis() / HALF_HOUR_MILLIS
                         + "\""
@@ -43,11 +45,11 @@ final class EntityTags {
     }
 
     /** The current tag that the client says it holds, if any. */
-    Optional<String> held(Snapshot snapshot) {
+    Optional<String> held(Fingerprint state) {
         String held = request.headers().get(HttpHeaderNames.IF_NONE_MATCH);
         return held == null
                 ? Optional.empty()
-                : Stream.of(of(snapshot, false), of(snapshot, true))
+                : Stream.of(of(state, false), of(state, true))
                         .filter(tag -> held.equals("*") || held.contains(tag.substring(2)))
                         .findFirst();
     }

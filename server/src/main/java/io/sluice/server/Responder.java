@@ -22,11 +22,13 @@ import io.sluice.output.Format;
 import io.sluice.output.JsonNumbers;
 import io.sluice.output.JsonObjects;
 import io.sluice.output.Rendering;
+import io.sluice.server.route.Renaming;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a door's query over HTTP, in the format that the client asks for. */
@@ -59,7 +61,7 @@ final class Responder {
         Query query = call.query();
         Rendering rendering = Negotiation.rendering(query.format(), http.headers(), call.envelope());
         boolean paged = rendering.format() == Format.JSON && call.envelope();
-        EntityTags tags = new EntityTags(http, Policy.ALLOW_ALL, rendering, links);
+        EntityTags tags = new EntityTags(http, Policy.ALLOW_ALL, call.definition(), rendering, links);
         Request request = new Request(
                 call.table(),
                 paged ? query : firstPage(query, rendering.format()),
@@ -67,21 +69,21 @@ final class Responder {
                 Access.ALL,
                 rendering.numbers() == JsonNumbers.EXACT && rendering.format().nestsAsJson(),
                 Negotiation.bypassesCache(http.headers()),
-                snapshot -> !query.usesClock() && tags.held(snapshot).isPresent());
+                state -> !query.usesClock() && tags.held(state).isPresent());
         return engine.answer(request, cancellation).thenCompose(answer -> {
             Snapshot snapshot = answer.snapshot();
             HttpHeaders headers = Reply.newHeaders()
                     .add(VERSION, Long.toString(snapshot.version()))
                     .add(HttpHeaderNames.VARY, VARY);
             if (!(answer instanceof Answer.Rows rows)) {
-                tags.held(snapshot).ifPresent(tag -> headers.add(HttpHeaderNames.ETAG, tag));
+                tags.held(answer.state()).ifPresent(tag -> headers.add(HttpHeaderNames.ETAG, tag));
                 return CompletableFuture.completedFuture(new Reply(HttpResponseStatus.NOT_MODIFIED, headers, null));
             }
             headers.add(TIMING, timing(rows.source(), System.nanoTime() - start));
             if (!query.usesClock()) {
                 headers.add(
                         HttpHeaderNames.ETAG,
-                        tags.of(snapshot, paged && rows.cursor().isPresent()));
+                        tags.of(answer.state(), paged && rows.cursor().isPresent()));
             }
             if (!paged) {
                 return whole(http, call, rendering, rows, headers, cancellation);
@@ -148,6 +150,7 @@ final class Responder {
                 query.skip(),
                 query.top(),
                 query.select(),
+                query.expand(),
                 grouped ? QueryLimits.MAX_PAGE_SIZE : FIRST_ROWS,
                 query.after(),
                 query.version(),
@@ -179,10 +182,10 @@ final class Responder {
     }
 
     private static List<Field> fields(List<Plan.Output> columns, Map<String, String> rename) {
-        return columns.stream()
-                .map(column -> new Field(
-                        rename.getOrDefault(column.name(), column.name()),
-                        column.term().type()))
+        List<String> names =
+                Renaming.apply(rename, columns.stream().map(Plan.Output::name).toList());
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> new Field(names.get(i), columns.get(i).term().type()))
                 .toList();
     }
 

@@ -28,7 +28,12 @@ final class RestDoor {
     CompletableFuture<Reply> get(HttpRequest http, Target target, Cancellation cancellation) {
         List<Map.Entry<String, String>> parameters = parameters(target);
         TableCall call = new TableCall(
-                target.segments().get(1), QueryParser.parse(parameters), () -> spelling(parameters), Map.of(), true);
+                target.segments().get(1),
+                QueryParser.parse(parameters),
+                () -> spelling(parameters),
+                Map.of(),
+                true,
+                "");
         return responder.table(http, target, call, cancellation);
     }
 

@@ -17,6 +17,7 @@ final class Router implements Handler {
     private final Guard guard;
     private final RestDoor rest;
     private final SqlDoor sql;
+    private final RouteDoor routes;
 
     /** Set for good once nothing is being built: later builds come from requests, and DuckDB answers meanwhile. */
     private volatile boolean ready;
@@ -27,10 +28,19 @@ final class Router implements Handler {
         Responder responder = new Responder(engine, settings.publicUrl());
         rest = new RestDoor(responder);
         sql = new SqlDoor(responder, guard);
+        this.routes = new RouteDoor(routes, responder);
+    }
+
+    /** The router for another configuration. A server that was ready stays so. */
+    Router next(Engine successor, ServerSettings settings, Routes others) {
+        Router next = new Router(successor, settings, others);
+        next.ready = ready;
+        return next;
     }
 
     @Override
     public CompletableFuture<Reply> handle(HttpRequest request, Cancellation cancellation) {
+        engine.holdFor(cancellation);
         try {
             if (!ready) { // before this request can start a build of its own
                 noteReadiness();
@@ -46,6 +56,10 @@ final class Router implements Handler {
                 throw new SluiceException(ErrorCode.METHOD_NOT_ALLOWED, "Sluice is read-only: use GET.");
             }
             Framing.requireNoBody(request);
+            CompletableFuture<Reply> routed = routes.get(request, target, cancellation);
+            if (routed != null) {
+                return routed;
+            }
             if (path.size() > 1 && path.get(0).equals("api")) {
                 return rest.get(request, target, cancellation);
             }

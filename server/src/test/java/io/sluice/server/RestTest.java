@@ -60,7 +60,7 @@ class RestTest extends ServerTestBase {
         assertThat(ids("%24filter=id+lt+2")).containsExactly(0, 1);
         assertThat(ids("$skip=2&$top=5&$first=2")).containsExactly(2, 3, 4, 5, 6);
         get("/api/t?$top=1&$top=2").assertError(ErrorCode.INVALID_QUERY, "more than once");
-        get("/api/t?$expand=x").assertError(ErrorCode.NOT_IMPLEMENTED, "$expand");
+        get("/api/t?$search=x").assertError(ErrorCode.NOT_IMPLEMENTED, "$search");
     }
 
     @Test

@@ -14,6 +14,8 @@ import io.sluice.model.type.DataType;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.Primitive;
 import io.sluice.model.type.StructType;
+import io.sluice.server.route.Route;
+import io.sluice.server.route.Routes;
 import io.sluice.storage.DiskCache;
 import io.sluice.storage.LocalStore;
 import io.sluice.testkit.DeltaFixture;
@@ -27,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,6 +68,9 @@ abstract class ServerTestBase {
     EngineChoice choice = EngineChoice.AUTOMATIC;
     Duration queryTime = EngineSettings.DEFAULT_QUERY_TIME;
     List<String> warm = List.of();
+    final Map<String, EngineSettings.Table> tables = new HashMap<>();
+    final Map<String, EngineSettings.View> views = new HashMap<>();
+    final List<Route> routes = new ArrayList<>();
 
     private DiskCache cache;
     private Engine engine;
@@ -101,6 +107,7 @@ abstract class ServerTestBase {
     int port() {
         if (server == null) {
             cache = DiskCache.open(cacheFolder, 1L << 30);
+            tables.putIfAbsent(TABLE, new EngineSettings.Table(warm, Duration.ZERO));
             Footers footers = new Footers();
             Scanner scanner = new Scanner(database, footers);
             engine = new Engine(
@@ -108,14 +115,15 @@ abstract class ServerTestBase {
                     scanner,
                     database,
                     cache,
-                    new EngineSettings(
-                            Map.of(TABLE, new EngineSettings.Table(warm, Duration.ZERO)),
-                            "a secret for tests",
-                            queryTime,
-                            choice));
-            server = SluiceServer.start(engine, settings);
+                    new EngineSettings(tables, views, "a secret for tests", queryTime, 256 << 20, choice));
+            server = SluiceServer.start(engine, settings, new Routes(routes));
         }
         return server.port();
+    }
+
+    Engine engine() {
+        port();
+        return engine;
     }
 
     Path folder() {

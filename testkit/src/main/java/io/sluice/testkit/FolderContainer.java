@@ -1,5 +1,9 @@
 package io.sluice.testkit;
 
+import io.sluice.model.batch.Page;
+import io.sluice.model.query.Query;
+import io.sluice.storage.remote.Container.Download;
+
 import io.sluice.storage.LocalStore;
 import io.sluice.storage.ObjectInfo;
 import io.sluice.storage.ObjectStore;

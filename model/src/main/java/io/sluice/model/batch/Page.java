@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One page of an answer. All is known about it before its first row is read, so headers can go first. */
 public record Page(int rows, Batches batches, OptionalLong count, Optional<Resume> next) {
-    /** The page's rows, to be read once. Reading never blocks, and a batch is valid until the next is asked for. */
+    /** The page's rows, to be read once. Reading never blocks, and a batch stays valid when another is read. */
     public interface Batches {
         /** The next batch, or null after the last. */
         @Nullable

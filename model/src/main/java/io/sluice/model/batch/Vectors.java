@@ -5,9 +5,8 @@ import io.sluice.model.type.Layout;
 import io.sluice.model.type.ListType;
 import io.sluice.model.type.MapType;
 import io.sluice.model.type.StructType;
-import java.util.List;
-
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Makes vectors out of others. */
@@ -55,7 +54,9 @@ public final class Vectors {
     }
 
     public static Batch take(Batch batch, int[] rows) {
-        return new Batch(rows.length, batch.columns().stream().map(column -> take(column, rows)).toList());
+        return new Batch(
+                rows.length,
+                batch.columns().stream().map(column -> take(column, rows)).toList());
     }
 
     /** So many rows of null. */
@@ -63,13 +64,20 @@ public final class Vectors {
         boolean[] nulls = new boolean[rows];
         Arrays.fill(nulls, true);
         if (type instanceof StructType struct) {
-            return new StructVector(struct.fields().stream().map(field -> nulls(field.type(), rows)).toList(), nulls);
+            return new StructVector(
+                    struct.fields().stream()
+                            .map(field -> nulls(field.type(), rows))
+                            .toList(),
+                    nulls);
         }
         if (type instanceof ListType list) {
             return new ListVector(nulls(list.element(), 0), new int[rows + 1], nulls);
         }
         if (type instanceof MapType map) {
-            return new ListVector(new StructVector(List.of(nulls(map.key(), 0), nulls(map.value(), 0)), null), new int[rows + 1], nulls);
+            return new ListVector(
+                    new StructVector(List.of(nulls(map.key(), 0), nulls(map.value(), 0)), null),
+                    new int[rows + 1],
+                    nulls);
         }
         return type.layout() == Layout.LONG
                 ? new LongVector(new long[rows], nulls)
@@ -80,7 +88,10 @@ public final class Vectors {
     public static long bytes(Vector vector, int from, int to) {
         long own = (long) Long.BYTES * (to - from);
         if (vector instanceof StructVector struct) {
-            return own + struct.fields().stream().mapToLong(field -> bytes(field, from, to)).sum();
+            return own
+                    + struct.fields().stream()
+                            .mapToLong(field -> bytes(field, from, to))
+                            .sum();
         }
         if (vector instanceof ListVector list) {
             return own + bytes(list.elements(), list.offsets()[from], list.offsets()[to]);

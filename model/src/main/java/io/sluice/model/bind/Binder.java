@@ -1,28 +1,25 @@
 package io.sluice.model.bind;
 
-import io.sluice.model.type.Field;
-import java.util.HashSet;
-import java.util.Objects;
-import java.util.Set;
-
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Grouping;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Scalar;
-import io.sluice.model.plan.ValueSet;
-import io.sluice.model.plan.ValueSets;
 import io.sluice.model.query.Expression;
 import io.sluice.model.query.Literal;
 import io.sluice.model.query.OptionNames;
 import io.sluice.model.query.Query;
+import io.sluice.model.type.Field;
 import io.sluice.model.type.Primitive;
 import io.sluice.model.type.StructType;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /** Binds queries to one table under one policy. Made once per schema, and safe for concurrent use. */
 public final class Binder {
@@ -46,8 +43,14 @@ public final class Binder {
 
     /** The same, but these columns, where they exist, match regardless of case. The policy's own test stays exact. */
     public Binder ignoringCase(List<String> columns) {
+        if (columns.isEmpty()) {
+            return this;
+        }
         Set<Field> fields = new HashSet<>();
-        columns.stream().map(table::find).filter(Objects::nonNull).forEach(column -> fields.addAll(column.term().columns()));
+        columns.stream()
+                .map(table::find)
+                .filter(Objects::nonNull)
+                .forEach(column -> fields.addAll(column.term().columns()));
         return new Binder(table, visible.ignoringCase(fields), policy);
     }
 
@@ -67,7 +70,8 @@ public final class Binder {
     public Condition shownRows(Instant now) {
         return policy.rows().isEmpty()
                 ? Condition.ALWAYS
-                : new ConditionBinder(new TermBinder(table, now)).whereTrue(policy.rows().get());
+                : new ConditionBinder(new TermBinder(table, now))
+                        .whereTrue(policy.rows().get());
     }
 
     Scope visible() {
@@ -139,7 +143,10 @@ public final class Binder {
         }
         Map<String, List<Literal>> values = new LinkedHashMap<>(4);
         for (Map.Entry<String, String> equality : equalities) {
-            values.computeIfAbsent(visible.column(equality.getKey(), OptionNames::adviceFor).name(), name -> new ArrayList<>(1))
+            values.computeIfAbsent(
+                            visible.column(equality.getKey(), OptionNames::adviceFor)
+                                    .name(),
+                            name -> new ArrayList<>(1))
                     .add(new Literal.Text(equality.getValue()));
         }
         values.forEach((name, texts) -> {

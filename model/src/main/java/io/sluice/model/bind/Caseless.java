@@ -1,5 +1,7 @@
 package io.sluice.model.bind;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sluice.model.plan.Operation;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.query.Literal;
@@ -8,7 +10,6 @@ import io.sluice.model.type.Primitive;
 import io.sluice.model.type.Value;
 import java.util.List;
 import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The form in which text is compared regardless of case: each code point in upper case and then in lower, so that
@@ -20,7 +21,9 @@ public final class Caseless {
     /** Whether a term is the folded form of a column. */
     public static boolean isFoldedColumn(Scalar term) {
         Set<Field> columns = term.columns();
-        return columns.size() == 1 && term.equals(fold(new Scalar.Column(columns.iterator().next())));
+        return term.type() == Primitive.STRING
+                && columns.size() == 1
+                && term.equals(fold(new Scalar.Column(columns.iterator().next())));
     }
 
     static Scalar fold(Scalar text) {
@@ -41,7 +44,8 @@ public final class Caseless {
 
     private static String fold(String text) {
         StringBuilder folded = new StringBuilder(text.length());
-        text.codePoints().forEach(letter -> folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(letter))));
+        text.codePoints()
+                .forEach(letter -> folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(letter))));
         return folded.toString();
     }
 }

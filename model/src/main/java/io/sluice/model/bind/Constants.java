@@ -20,7 +20,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Works out constant expressions, and gives a type to a literal that has to stand in a term. */
-final class Constants {
+public final class Constants {
     private static final Instant MIN_DATE_TIME = Instant.ofEpochSecond(-62_135_596_800L);
     private static final Instant MAX_DATE_TIME = Instant.ofEpochSecond(253_402_300_799L, 999_999_999);
 
@@ -52,10 +52,14 @@ final class Constants {
 
     /** The literal in the narrowest type that holds it. Null takes the type given. */
     static Scalar term(Literal literal, DataType typeOfNull) {
+        return of(literal, literal instanceof Literal.Null ? typeOfNull : typeOf(literal));
+    }
+
+    /** Throws if the type cannot hold the literal. */
+    public static Scalar.Constant of(Literal literal, DataType type) {
         if (literal instanceof Literal.Null) {
-            return new Scalar.Constant(null, typeOfNull);
+            return new Scalar.Constant(null, type);
         }
-        DataType type = typeOf(literal);
         Value value = LiteralSets.exactly(literal, type);
         if (value == null) {
             throw Types.invalid("Sluice cannot calculate with " + literal.describe()
@@ -68,7 +72,8 @@ final class Constants {
         return Types.invalid("The query divides by zero. Change the divisor.");
     }
 
-    private static DataType typeOf(Literal literal) {
+    /** The narrowest type that holds a literal. */
+    public static DataType typeOf(Literal literal) {
         if (literal instanceof Quantity quantity) {
             BigDecimal amount = quantity.amount().stripTrailingZeros();
             int scale = Math.max(0, amount.scale());

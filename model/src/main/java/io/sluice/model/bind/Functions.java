@@ -62,7 +62,8 @@ final class Functions {
 
     private static final Set<String> UNSUPPORTED = Set.of("matchespattern", "hassubset", "hassubsequence");
     private static final Set<String> CONSTANTS = Set.of("now", "mindatetime", "maxdatetime");
-    private static final Set<Operation> SEARCHES = Set.of(Operation.CONTAINS, Operation.STARTS_WITH, Operation.ENDS_WITH, Operation.INDEX_OF);
+    private static final Set<Operation> SEARCHES =
+            Set.of(Operation.CONTAINS, Operation.STARTS_WITH, Operation.ENDS_WITH, Operation.INDEX_OF);
     private static final Map<String, Signature> SIGNATURES = new TreeMap<>();
 
     static {

@@ -21,8 +21,9 @@ public record KeyColumn(Scalar.Column column, boolean ignoresCase) {
                 || (Types.isExact(type) && Types.isExact(theirs))
                 || (Types.isMoment(type) && Types.isMoment(theirs))
                 || (type.isFloating() && theirs.isFloating()))) {
-            throw Types.invalid(Names.quote(column.field().name()) + " has type " + type + ", which cannot be matched with the "
-                    + theirs + " of " + Names.quote(other.column.field().name()) + ". Cast one of them in a view.");
+            throw Types.invalid(Names.quote(column.field().name()) + " has type " + type
+                    + ", which cannot be matched with the " + theirs + " of "
+                    + Names.quote(other.column.field().name()) + ". Cast one of them in a view.");
         }
         return new KeyColumn(column, ignoresCase || other.ignoresCase);
     }

@@ -27,7 +27,8 @@ record Origin(List<String> segments, boolean isVariable) {
         }
         List<String> written = path.segments();
         boolean starts = written.size() > segments.size()
-                && IntStream.range(0, segments.size()).allMatch(i -> written.get(i).equalsIgnoreCase(segments.get(i)))
+                && IntStream.range(0, segments.size())
+                        .allMatch(i -> written.get(i).equalsIgnoreCase(segments.get(i)))
                 && (!isVariable || (!path.fromRow() && written.get(0).equals(segments.get(0))));
         return starts ? written.subList(segments.size(), written.size()) : List.of();
     }

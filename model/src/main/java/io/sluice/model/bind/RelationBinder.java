@@ -7,6 +7,8 @@ import io.sluice.model.plan.Scalar;
 import io.sluice.model.plan.ValueSet;
 import io.sluice.model.plan.ValueSets;
 import io.sluice.model.query.Expression;
+import io.sluice.model.query.Expression.Name;
+import io.sluice.model.query.Expression.Relation;
 import io.sluice.model.query.Literal;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.Primitive;
@@ -19,9 +21,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import io.sluice.model.query.Expression.Name;
-import io.sluice.model.query.Expression.Relation;
 
 /** Binds the tests that follow a relation. Each comes to one question: how many related rows pass a condition? */
 final class RelationBinder {
@@ -40,7 +39,8 @@ final class RelationBinder {
     /** The rows for which a test has this outcome; null if it is not, as a whole, a test of one relation. */
     @Nullable
     Condition where(Expression test, boolean outcome) {
-        if (test instanceof Expression.Quantifier quantifier && terms.relationPath(quantifier.list()).size() == 1) {
+        if (test instanceof Expression.Quantifier quantifier
+                && terms.relationPath(quantifier.list()).size() == 1) {
             return follow(quantifier.list(), true, link -> quantified(link, quantifier, outcome));
         }
         if (test instanceof Expression.Comparison comparison) {
@@ -78,7 +78,8 @@ final class RelationBinder {
             throw Types.invalid(Names.quote(name)
                     + (toMany
                             ? " leads to one row. Test its columns as " + name + "/COLUMN."
-                            : " leads to many rows. Test them as " + name + "/any(r: r/COLUMN eq 1), or declare the key of their table."));
+                            : " leads to many rows. Test them as " + name
+                                    + "/any(r: r/COLUMN eq 1), or declare the key of their table."));
         }
         return link.map(test).orElse(Condition.ALWAYS);
     }
@@ -97,7 +98,10 @@ final class RelationBinder {
                 && terms.relationPath(path).size() == 1
                 && right.equals(Literal.NULL)
                 && (relation == Relation.EQ || relation == Relation.NE)) {
-            return follow(path, false, link -> link.where(Condition.ALWAYS, (relation == Relation.EQ) == outcome ? NONE : SOME));
+            return follow(
+                    path,
+                    false,
+                    link -> link.where(Condition.ALWAYS, (relation == Relation.EQ) == outcome ? NONE : SOME));
         }
         if (left instanceof Expression.Invocation call
                 && call.function().equals("length")
@@ -107,21 +111,27 @@ final class RelationBinder {
             Literal number = terms.constant(right);
             if (number != null) {
                 ValueSet counts = LiteralSets.of(COUNT, relation, number, path + "/$count");
-                return follow(path, true, link -> link.where(Condition.ALWAYS, outcome ? counts : ValueSets.complement(counts)));
+                return follow(
+                        path,
+                        true,
+                        link -> link.where(Condition.ALWAYS, outcome ? counts : ValueSets.complement(counts)));
             }
         }
         return null;
     }
 
     private Condition throughOne(Relations.Link link, String name, Expression test, boolean outcome) {
-        Condition passing = new ConditionBinder(terms.across(link, terms.origin().through(name))).where(test, outcome);
+        Condition passing =
+                new ConditionBinder(terms.across(link, terms.origin().through(name))).where(test, outcome);
         return MissingRow.passes(passing) ? link.where(Conditions.not(passing), NONE) : link.where(passing, SOME);
     }
 
     /** One of an expression's paths, if they all lead through the same relation. */
     private Optional<Name> onlyPathOf(Expression expression) {
         List<Name> paths = paths(expression).toList();
-        return paths.stream().allMatch(path -> terms.relationPath(path).size() > 1 && relationOf(path).equalsIgnoreCase(relationOf(paths.get(0))))
+        return paths.stream()
+                        .allMatch(path -> terms.relationPath(path).size() > 1
+                                && relationOf(path).equalsIgnoreCase(relationOf(paths.get(0))))
                 ? paths.stream().findFirst()
                 : Optional.empty();
     }
@@ -138,7 +148,9 @@ final class RelationBinder {
         if (expression instanceof Expression.Quantifier quantifier) {
             return Stream.concat(
                     Stream.of(quantifier.list()),
-                    paths(quantifier.test()).filter(path -> path.fromRow() || !path.segments().get(0).equals(quantifier.variable())));
+                    paths(quantifier.test())
+                            .filter(path ->
+                                    path.fromRow() || !path.segments().get(0).equals(quantifier.variable())));
         }
         return operands(expression).stream().flatMap(RelationBinder::paths);
     }

@@ -1,17 +1,12 @@
 package io.sluice.model.bind;
 
-import io.sluice.model.plan.Grouping;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import io.sluice.model.plan.Grouping;
 import io.sluice.model.plan.Operation;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Scalar;
-import io.sluice.model.query.Expression;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.ListType;
 import io.sluice.model.type.MapType;
@@ -23,7 +18,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that names refer to: a table's, a grouping's output, or a struct's members. */
@@ -66,12 +64,15 @@ final class Scope {
 
     /** The scope of a grouping's output. */
     Scope after(Grouping grouping) {
-        Stream<Field> keys = grouping.keys().stream().filter(key -> ignoresCase(key.term())).map(Grouping.Key::output);
+        Stream<Field> keys =
+                grouping.keys().stream().filter(key -> ignoresCase(key.term())).map(Grouping.Key::output);
         Stream<Field> extremes = grouping.aggregates().stream()
                 .filter(aggregate -> aggregate.term() != null && ignoresCase(aggregate.term()))
                 .map(Grouping.Aggregate::output);
         Scope output = new Scope(grouping.output());
-        return caseless.isEmpty() ? output : output.ignoringCase(Stream.concat(keys, extremes).collect(Collectors.toSet()));
+        return caseless.isEmpty()
+                ? output
+                : output.ignoringCase(Stream.concat(keys, extremes).collect(Collectors.toSet()));
     }
 
     List<Plan.Output> outputs() {
@@ -98,7 +99,8 @@ final class Scope {
 
     /** The column that a path starts at, or that is named by the whole of it, as a group key inside a struct is. */
     Resolved resolve(List<String> segments) {
-        Plan.Output whole = segments.size() > 1 && find(segments.get(0)) == null ? find(String.join("/", segments)) : null;
+        Plan.Output whole =
+                segments.size() > 1 && find(segments.get(0)) == null ? find(String.join("/", segments)) : null;
         return whole != null
                 ? new Resolved(whole, List.of())
                 : new Resolved(column(segments.get(0)), segments.subList(1, segments.size()));

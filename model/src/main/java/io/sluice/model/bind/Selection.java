@@ -50,7 +50,8 @@ final class Selection {
             return false;
         }
         if (path.size() > 1) {
-            throw Types.invalid(Names.quote(first) + " is a relation. Pick its columns with $expand=" + first + "($select=COLUMN).");
+            throw Types.invalid(Names.quote(first) + " is a relation. Pick its columns with $expand=" + first
+                    + "($select=COLUMN).");
         }
         return true;
     }

@@ -1,13 +1,12 @@
 package io.sluice.model.bind;
 
-import io.sluice.model.plan.Plan;
-
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Operation;
+import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.plan.ValueSet;
 import io.sluice.model.plan.ValueSets;
@@ -143,7 +142,9 @@ final class TermBinder {
         Scalar second = comparedWith(first, comparison.right());
         boolean folded = first.type() == second.type() && (ignoresCase(first) || ignoresCase(second));
         Scalar term = Operators.compare(
-                negated ? Relation.EQ : relation, folded ? Caseless.fold(first) : first, folded ? Caseless.fold(second) : second);
+                negated ? Relation.EQ : relation,
+                folded ? Caseless.fold(first) : first,
+                folded ? Caseless.fold(second) : second);
         return new Membership(term, negated ? ValueSets.FALSE : ValueSets.TRUE);
     }
 
@@ -176,19 +177,23 @@ final class TermBinder {
     private Scalar path(Expression.Name name) {
         Variable variable = variable(name);
         if (variable != null) {
-            return Scope.descend(variable.element(), name.segments().subList(1, name.segments().size()));
+            return Scope.descend(
+                    variable.element(),
+                    name.segments().subList(1, name.segments().size()));
         }
         List<String> path = origin.rest(name);
         if (path.isEmpty()) {
             throw new SluiceException(
                     ErrorCode.NOT_IMPLEMENTED,
                     "Inside this any or all, Sluice supports only the related row's columns, written as "
-                            + String.join("/", origin.segments()) + "/COLUMN. Test " + Names.quote(name.toString()) + " outside it.");
+                            + String.join("/", origin.segments()) + "/COLUMN. Test " + Names.quote(name.toString())
+                            + " outside it.");
         }
         if (!relationPath(name).isEmpty()) {
             throw new SluiceException(
                     ErrorCode.NOT_IMPLEMENTED,
-                    Names.quote(name.toString()) + " follows a relation, which Sluice supports only in a filter's test that"
+                    Names.quote(name.toString())
+                            + " follows a relation, which Sluice supports only in a filter's test that"
                             + " reads nothing but that relation's rows. For more, join the tables in a view.");
         }
         Scope.Resolved resolved = scope.resolve(path);

@@ -54,7 +54,9 @@ public final class Conditions {
                     new Condition.Contains(test.term(), test.text(), test.atEnd(), !test.negated()),
                     in(test.term(), ValueSets.NULL)));
         }
-        return join(condition instanceof Condition.Or, parts(condition).stream().map(Conditions::not).toList());
+        return join(
+                condition instanceof Condition.Or,
+                parts(condition).stream().map(Conditions::not).toList());
     }
 
     public static boolean isAlways(Condition condition) {
@@ -76,6 +78,16 @@ public final class Conditions {
         Set<Field> columns = new LinkedHashSet<>();
         parts(condition).forEach(part -> columns.addAll(columns(part)));
         return columns;
+    }
+
+    /** The number of its tests and of their ranges. */
+    public static long size(Condition condition) {
+        return switch (condition) {
+            case Condition.In in -> 1L + in.values().ranges().size();
+            case Condition.Contains _ -> 1;
+            case Condition.And _, Condition.Or _ ->
+                parts(condition).stream().mapToLong(Conditions::size).sum();
+        };
     }
 
     /** As {@link Scalar#identity()}. */

@@ -1,8 +1,7 @@
 package io.sluice.model.plan;
 
-import java.util.Optional;
-
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -26,7 +25,15 @@ public record Plan(
         Optional<Quota> quota) {
 
     /** With no quota. */
-    public Plan(Condition filter, List<Grouping> groupings, List<SortKey> order, List<Output> columns, long skip, OptionalLong top, int pageSize, boolean count) {
+    public Plan(
+            Condition filter,
+            List<Grouping> groupings,
+            List<SortKey> order,
+            List<Output> columns,
+            long skip,
+            OptionalLong top,
+            int pageSize,
+            boolean count) {
         this(filter, groupings, order, columns, skip, top, pageSize, count, Optional.empty());
     }
 
@@ -37,7 +44,6 @@ public record Plan(
     public Plan withPageSize(int rows) {
         return new Plan(filter, groupings, order, columns, skip, top, rows, count, quota);
     }
-
 
     /** The terms of the result's columns. */
     public List<Scalar> terms() {

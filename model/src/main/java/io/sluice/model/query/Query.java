@@ -1,9 +1,8 @@
 package io.sluice.model.query;
 
-import java.util.ArrayList;
-
 import io.sluice.model.plan.Grouping;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +40,22 @@ public record Query(
         }
         List<Step> steps = new ArrayList<>(apply);
         steps.add(0, new Filter(outer.filter.get()));
-        return new Query(equalities, steps, filter, count, orderBy, skip, top, select, expand, pageSize, after, version, asOf, format, usesClock || outer.usesClock);
+        return new Query(
+                equalities,
+                steps,
+                filter,
+                count,
+                orderBy,
+                skip,
+                top,
+                select,
+                expand,
+                pageSize,
+                after,
+                version,
+                asOf,
+                format,
+                usesClock || outer.usesClock);
     }
 
     /**

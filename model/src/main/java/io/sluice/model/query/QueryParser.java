@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parameters of a request to {@code /api}. */
@@ -60,6 +61,20 @@ public final class QueryParser {
             }
         }
         return parser.query();
+    }
+
+    /** A query for some columns, by their plain names. */
+    public static Query select(List<String> columns) {
+        return parse(List.of(selecting(columns)));
+    }
+
+    /** The parameter that selects some columns, by their plain names. */
+    public static Map.Entry<String, String> selecting(List<String> columns) {
+        return Map.entry(
+                "$select",
+                columns.stream()
+                        .map(name -> '"' + name.replace("\"", "\"\"") + '"')
+                        .collect(Collectors.joining(",")));
     }
 
     private Query query() {
@@ -137,7 +152,8 @@ public final class QueryParser {
             parser.countExpansion();
             Optional<String> relation = tokens.take('*') ? Optional.empty() : Optional.of(tokens.name());
             if (tokens.peek() == '/') {
-                throw tokens.unsupported("paths in $expand. Nest a relation as a($expand=b), and pick columns as a($select=b)");
+                throw tokens.unsupported(
+                        "paths in $expand. Nest a relation as a($expand=b), and pick columns as a($select=b)");
             }
             QueryParser options = new QueryParser(aliases);
             if (relation.isPresent() && tokens.take('(')) {
@@ -158,7 +174,8 @@ public final class QueryParser {
                 .orElseThrow(() -> tokens.expected("one of " + String.join(", ", OptionNames.IN_EXPAND))));
         tokens.expect('=');
         if (option.equals("$top") || option.equals("$skip")) {
-            if (!(tokens.literal() instanceof Literal.Quantity number) || !number.kind().isNumber()) {
+            if (!(tokens.literal() instanceof Literal.Quantity number)
+                    || !number.kind().isNumber()) {
                 throw tokens.expected("a whole number");
             }
             read(option, number.amount().toPlainString());

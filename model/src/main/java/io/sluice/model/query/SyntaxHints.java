@@ -42,7 +42,8 @@ final class SyntaxHints {
         String example = requireNonNull(BY_OPTION.getOrDefault(option, BY_OPTION.get("$filter")));
         return " "
                 + IN_EXPRESSIONS.stream()
-                        .filter(hint -> !option.equals("$select") && !option.equals("$expand")
+                        .filter(hint -> !option.equals("$select")
+                                && !option.equals("$expand")
                                 && hint.start().matcher(rest).lookingAt())
                         .map(Hint::advice)
                         .findFirst()

@@ -57,7 +57,12 @@ class QueryParserTest {
             $filter  | a eq @p                     | NOT_IMPLEMENTED | aliases
             $filter  | cast(a,Edm.String) eq '1'   | NOT_IMPLEMENTED | cast
             $filter  | a has Sales.Color'Red'      | NOT_IMPLEMENTED | has
-            $expand  | zone                        | NOT_IMPLEMENTED | $expand
+            $search  | zone                        | NOT_IMPLEMENTED | $search
+            $expand  | zone/city                   | NOT_IMPLEMENTED | a($expand=b)
+            $expand  | zone($count=true)           | INVALID_QUERY   | one of $select
+            $expand  | zone($top=1;$top=2)         | INVALID_QUERY   | more than once
+            $expand  | zone($top=-1)               | INVALID_QUERY   | whole number
+            $expand  | zone($top=1,$skip=2)        | INVALID_QUERY   | $top=3
             $apply   | topcount(2,a)               | NOT_IMPLEMENTED | topcount
             $apply   | aggregate(a with avg as b)  | INVALID_QUERY   | average
             $select  | a,                          | INVALID_QUERY   | position 3

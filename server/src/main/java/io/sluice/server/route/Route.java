@@ -1,12 +1,13 @@
 package io.sluice.server.route;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
- * A URL of an app's own, as it is configured. The constructor refuses, with an {@link IllegalArgumentException}, all
- * that can be told to be wrong without the lake.
+ * A URL of an app's own, as it is configured. {@link Routes} checks it.
  *
  * @param path with each parameter as {@code {name}}
  * @param table a table or view; either this or {@code sql} is given
@@ -27,6 +28,15 @@ public record Route(
         Optional<String> orderby,
         Optional<String> expand,
         boolean envelope) {
+    /** Its maps are sorted, so that its text is the same in every process. */
+    public Route {
+        if (table.isPresent() == sql.isPresent()) {
+            throw new IllegalArgumentException("A route has either `table` or `sql`.");
+        }
+        parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
+        select = List.copyOf(select);
+        rename = Collections.unmodifiableMap(new TreeMap<>(rename));
+    }
     /**
      * A value that the caller gives.
      *
@@ -38,5 +48,23 @@ public record Route(
             Optional<ParameterType> type,
             Optional<String> column,
             Optional<String> fallback,
-            Optional<Boolean> required) {}
+            Optional<Boolean> required) {
+        static final Parameter PLAIN =
+                new Parameter(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+
+        public Parameter {
+            if (fallback.isPresent() && required.orElse(false)) {
+                throw new IllegalArgumentException("A required parameter has no default. Leave out one of the two.");
+            }
+        }
+
+        boolean isRequired() {
+            return required.orElse(fallback.isEmpty());
+        }
+
+        /** Text is read in the type of what it is compared with. */
+        ParameterType readAs() {
+            return type.orElse(ParameterType.STRING);
+        }
+    }
 }

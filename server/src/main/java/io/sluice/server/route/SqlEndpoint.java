@@ -1,0 +1,54 @@
+package io.sluice.server.route;
+
+import io.sluice.engine.Engine;
+import io.sluice.engine.SqlRequest;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
+import io.sluice.model.SluiceException;
+import io.sluice.model.bind.Access;
+import io.sluice.model.plan.Scalar;
+import io.sluice.model.query.QueryParser;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A route over SQL, whose parameters are bound. */
+record SqlEndpoint(Route route, Map<String, Route.Parameter> parameters) implements Endpoint {
+    SqlEndpoint {
+        if (!route.select().isEmpty()
+                || !route.rename().isEmpty()
+                || Stream.of(route.filter(), route.orderby(), route.expand()).anyMatch(Optional::isPresent)
+                || parameters.values().stream()
+                        .anyMatch(parameter -> parameter.column().isPresent())) {
+            throw new IllegalArgumentException(
+                    "`select`, `rename`, `filter`, `orderby`, `expand` and `column` are for a route over a table. Say it in the SQL.");
+        }
+    }
+
+    @Override
+    public RouteCall call(Arguments arguments) {
+        for (Map.Entry<String, String> other : arguments.others()) {
+            if (!other.getKey().equalsIgnoreCase("$format")) {
+                throw new SluiceException(
+                        ErrorCode.UNKNOWN_OPTION,
+                        "This route has no parameter " + Names.quote(other.getKey()) + ", and no option but $format."
+                                + Names.suggestion(other.getKey(), parameters.keySet()));
+            }
+        }
+        return new RouteCall.OfSql(
+                route, request(arguments), QueryParser.parse(arguments.others()).format());
+    }
+
+    @Override
+    public void check(Engine engine) {
+        engine.describe(request(Arguments.examples(parameters)));
+    }
+
+    private SqlRequest request(Arguments arguments) {
+        Map<String, Scalar.Constant> values = new HashMap<>();
+        parameters.forEach(
+                (name, parameter) -> values.put(name, parameter.readAs().constant(arguments.only(name, parameter))));
+        return new SqlRequest(route.sql().orElseThrow(), values, Access.ALL);
+    }
+}
