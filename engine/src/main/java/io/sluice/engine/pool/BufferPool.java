@@ -1,6 +1,7 @@
 package io.sluice.engine.pool;
 
 import io.sluice.duckdb.DuckDb;
+import io.sluice.lake.DataFile;
 import io.sluice.lake.FileSlice;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.scan.FileSkipping;
@@ -81,6 +82,25 @@ public final class BufferPool implements AutoCloseable {
             scan.close();
             throw e;
         }
+    }
+
+    /** Like {@link #open}, for a reader that takes any {@code count} rows. It may give more, and makes no table hot. */
+    public TableScan openFirst(
+            Snapshot snapshot, List<Field> columns, Condition rows, long count, Cancellation cancellation) {
+        if (!Conditions.isAlways(rows)) {
+            return open(snapshot, columns, rows, Condition.ALWAYS, cancellation);
+        }
+        List<FileSlice> slices = new ArrayList<>();
+        long left = count;
+        for (int i = 0; i < snapshot.files().size() && left > 0; i++) {
+            DataFile file = snapshot.files().get(i);
+            long taken = Math.min(left, file.liveRows());
+            slices.add(new FileSlice(i, 0, taken + file.deleted().getLongCardinality()));
+            left -= taken;
+        }
+        PooledScan scan = new PooledScan(Selection.of(columns, rows));
+        scan.add(scanner.openWhole(snapshot, columns, slices, Condition.ALWAYS, cancellation));
+        return scan;
     }
 
     /** The builds that are queued or running. Never blocks. */

@@ -325,6 +325,20 @@ class BufferPoolTest {
         assertThat(node.cache.scratchFolder()).isEmptyDirectory();
     }
 
+    @Test
+    void theFirstRowsNeedOnlyTheFirstFiles() throws Exception {
+        table().append(rows(0, 10))
+                .append(rows(10, 20))
+                .append(rows(20, 30))
+                .delete(row -> (long) row.getFirst() % 2 == 0);
+        Node node = new Node(BUDGET, true);
+        Snapshot snapshot = node.latest();
+        try (TableScan scan =
+                node.pool.openFirst(snapshot, snapshot.schema().fields(), Condition.ALWAYS, 7, new Cancellation())) {
+            assertThat(node.run(scan.sql())).hasSizeBetween(7, 10);
+        }
+    }
+
     private DeltaFixture table() {
         return DeltaFixture.table(folder.resolve("lake/t"), SCHEMA)
                 .withDeletionVectors()
