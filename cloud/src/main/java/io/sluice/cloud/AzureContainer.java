@@ -1,5 +1,6 @@
 package io.sluice.cloud;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import com.azure.core.exception.HttpResponseException;
@@ -20,6 +21,7 @@ import com.azure.storage.blob.models.BlobRequestConditions;
 import com.azure.storage.blob.models.DownloadRetryOptions;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
+import com.azure.storage.blob.specialized.BlockBlobClient;
 import io.sluice.cloud.Faults.Access;
 import io.sluice.cloud.Faults.Answer;
 import io.sluice.cloud.StorageUrl.Azure;
@@ -30,10 +32,15 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -156,6 +163,33 @@ final class AzureContainer extends CloudContainer {
             blobs.getBlobClient(key).getBlockBlobClient().uploadWithResponse(upload, null, Context.NONE);
             return true;
         });
+    }
+
+    @Override
+    public Upload upload(String key, long size) {
+        BlockBlobClient blob = blobs.getBlobClient(key).getBlockBlobClient();
+        // Blocks belong to the blob, so two uploads to it must not name theirs alike.
+        UUID upload = UUID.randomUUID();
+        SortedMap<Integer, String> blocks = new TreeMap<>();
+        return new Upload() {
+            @Override
+            public void add(int number, long offset, byte[] part) throws IOException {
+                String block = Base64.getEncoder()
+                        .encodeToString(String.format(Locale.ROOT, "%s-%05d", upload, number)
+                                .getBytes(US_ASCII));
+                write(key, () -> blob.stageBlock(block, BinaryData.fromBytes(part)));
+                blocks.put(number, block);
+            }
+
+            @Override
+            public void finish() throws IOException {
+                write(key, () -> blob.commitBlockList(List.copyOf(blocks.values()), true));
+            }
+
+            /** There is no such call. Azure drops the blocks at the blob's next commit, or after a week. */
+            @Override
+            public void abort() {}
+        };
     }
 
     @Override

@@ -55,6 +55,18 @@ abstract class CloudContainer implements Container {
         return attempt(access, key, answer -> Optional.empty(), call);
     }
 
+    /** A call that has no result. */
+    interface Action {
+        void run() throws Exception;
+    }
+
+    final void write(String key, Action action) throws IOException {
+        call(Access.WRITE, key, () -> {
+            action.run();
+            return key;
+        });
+    }
+
     /** Makes a call to which some answers other than success are no fault, but mean {@code otherwise}. */
     final <T> T call(Access access, String key, Predicate<Answer> expected, T otherwise, Callable<T> call)
             throws IOException {

@@ -7,6 +7,7 @@ import io.sluice.cloud.Faults.Access;
 import io.sluice.cloud.Faults.Answer;
 import io.sluice.cloud.StorageUrl.Place;
 import io.sluice.storage.ObjectInfo;
+import io.sluice.storage.remote.TransientFailure;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,15 +16,21 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
-/** A Google Cloud Storage bucket, through four calls of the JSON API. Google's own client for it weighs 60 MB. */
+/** A Google Cloud Storage bucket, through a few calls of the JSON API. Google's own client for it weighs 60 MB. */
 final class GcsContainer extends CloudContainer {
     private static final String FIELDS = "name,size,updated,generation";
+    private static final int RESUME_INCOMPLETE = 308;
+    private static final int UPLOAD_CANCELLED = 499;
     private static final int LARGEST_ERROR = 1 << 16;
 
     /** The service's answer other than success. */
@@ -105,6 +112,57 @@ final class GcsContainer extends CloudContainer {
         });
     }
 
+    /** A resumable upload, which the service finishes when it has the last byte. */
+    @Override
+    public Upload upload(String key, long size) throws IOException {
+        String session = call(Access.WRITE, key, () -> {
+            Ranged answer = send(request(uploads + "?uploadType=resumable&name=" + escape(key))
+                    .POST(BodyPublishers.noBody()));
+            answer.body().close();
+            // Only the query is taken, so that no answer can lead the token to another host.
+            return uploads + "?"
+                    + URI.create(answer.headers().apply("Location").orElseThrow())
+                            .getRawQuery();
+        });
+        return new Upload() {
+            @Override
+            public void add(int number, long offset, byte[] part) throws IOException {
+                write(key, () -> sendPart(session, offset, part, size));
+            }
+
+            @Override
+            public void finish() {}
+
+            @Override
+            public void abort() throws IOException {
+                call(Access.WRITE, key, answer -> answer.status() == UPLOAD_CANCELLED, true, () -> {
+                    send(request(session).DELETE()).body().close();
+                    return true;
+                });
+            }
+        };
+    }
+
+    /** The service may keep less than it was sent. Sent again, it skips what it has. */
+    private void sendPart(String session, long offset, byte[] part, long size)
+            throws IOException, InterruptedException, Unsuccessful {
+        long last = offset + part.length - 1;
+        var response = http.send(
+                request(session)
+                        .header("Content-Range", "bytes " + offset + "-" + last + "/" + size)
+                        .PUT(BodyPublishers.ofByteArray(part))
+                        .build(),
+                BodyHandlers.ofPublisher());
+        if (response.statusCode() != RESUME_INCOMPLETE) {
+            accept(response).body().close();
+            return;
+        }
+        PublishedBytes.of(response.body(), patience).close();
+        if (last == size - 1 || !response.headers().allValues("Range").contains("bytes=0-" + last)) {
+            throw new TransientFailure(id() + " kept only some of a part", Duration.ZERO);
+        }
+    }
+
     @Override
     boolean isAt(Place other) {
         return place.equals(other);
@@ -142,7 +200,10 @@ final class GcsContainer extends CloudContainer {
     }
 
     private Ranged send(HttpRequest.Builder request) throws IOException, InterruptedException, Unsuccessful {
-        var response = http.send(request.build(), BodyHandlers.ofPublisher());
+        return accept(http.send(request.build(), BodyHandlers.ofPublisher()));
+    }
+
+    private Ranged accept(HttpResponse<Flow.Publisher<List<ByteBuffer>>> response) throws IOException, Unsuccessful {
         PublishedBytes body = PublishedBytes.of(response.body(), patience);
         if (response.statusCode() / 100 == 2) {
             return new Ranged(response.headers()::firstValue, "x-goog-generation", body, body::close);

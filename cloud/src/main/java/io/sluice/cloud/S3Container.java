@@ -9,11 +9,14 @@ import io.sluice.storage.ObjectInfo;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
@@ -81,6 +84,53 @@ final class S3Container extends CloudContainer {
                     RequestBody.fromBytes(content));
             return true;
         });
+    }
+
+    @Override
+    public Upload upload(String key, long size) throws IOException {
+        String id = call(
+                Access.WRITE,
+                key,
+                () -> client.createMultipartUpload(
+                                request -> request.bucket(bucket).key(key))
+                        .uploadId());
+        SortedMap<Integer, CompletedPart> parts = new TreeMap<>();
+        return new Upload() {
+            @Override
+            public void add(int number, long offset, byte[] part) throws IOException {
+                String tag = call(
+                        Access.WRITE,
+                        key,
+                        () -> client.uploadPart(
+                                        request -> request.bucket(bucket)
+                                                .key(key)
+                                                .uploadId(id)
+                                                .partNumber(number),
+                                        RequestBody.fromBytes(part))
+                                .eTag());
+                parts.put(
+                        number,
+                        CompletedPart.builder().partNumber(number).eTag(tag).build());
+            }
+
+            @Override
+            public void finish() throws IOException {
+                write(
+                        key,
+                        () -> client.completeMultipartUpload(request -> request.bucket(bucket)
+                                .key(key)
+                                .uploadId(id)
+                                .multipartUpload(all -> all.parts(parts.values()))));
+            }
+
+            @Override
+            public void abort() throws IOException {
+                write(
+                        key,
+                        () -> client.abortMultipartUpload(
+                                request -> request.bucket(bucket).key(key).uploadId(id)));
+            }
+        };
     }
 
     @Override

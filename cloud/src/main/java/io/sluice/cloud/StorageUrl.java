@@ -72,6 +72,10 @@ public final class StorageUrl {
         return place instanceof S3 s3 ? s3.bucket() : ((Gcs) place).bucket();
     }
 
+    public boolean sharesContainerWith(StorageUrl other) {
+        return place.equals(other.place);
+    }
+
     public boolean isOneLake() {
         return place instanceof Azure azure && azure.isOneLake();
     }

@@ -5,14 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.model.Cancellation;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.storage.ObjectInfo;
 import io.sluice.storage.remote.Container;
 import io.sluice.storage.remote.Container.Download;
 import io.sluice.storage.remote.Container.Page;
 import io.sluice.storage.remote.Container.Query;
+import io.sluice.storage.remote.Uploads;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,6 +34,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -75,6 +82,26 @@ abstract class ContainerContract {
             download.bytes().close();
             assertThat(download.object()).isEqualTo(object);
         }
+    }
+
+    @Test
+    void anUploadReplacesAnObjectWholeOrNotAtAll(@TempDir Path folder) throws IOException {
+        byte[] content = new byte[(8 << 20) + 1000];
+        new Random(1).nextBytes(content);
+        Path file = Files.write(folder.resolve("file"), content);
+        put("upload/a b");
+        for (String key : List.of("upload/a b", "upload/new")) {
+            Cancellation midway = new Cancellation();
+            SluiceException stop = new SluiceException(ErrorCode.CANCELLED, "Stopped.");
+            assertThatThrownBy(() -> Uploads.replace(container(), key, file, _ -> midway.cancel(stop), midway))
+                    .isSameAs(stop);
+        }
+        assertThat(keys("upload/", true)).containsExactly("upload/a b");
+        assertThat(read(container(), "upload/a b", 0, 100)).isEqualTo(DIGITS);
+
+        Uploads.replace(container(), "upload/a b", file, _ -> {}, new Cancellation());
+        assertThat(Arrays.mismatch(read(container(), "upload/a b", 0, Long.MAX_VALUE), content))
+                .isEqualTo(-1);
     }
 
     @Test

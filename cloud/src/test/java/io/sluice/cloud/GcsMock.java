@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.cloud.MockServer.Request;
 import io.sluice.cloud.MockServer.Response;
+import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -12,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -26,6 +29,7 @@ final class GcsMock implements Function<Request, Response> {
     private record Stored(byte[] content, Instant updated, long generation) {}
 
     private final NavigableMap<String, Stored> objects = new ConcurrentSkipListMap<>();
+    private final Map<String, ByteArrayOutputStream> sessions = new ConcurrentHashMap<>();
     private final AtomicLong generations = new AtomicLong();
 
     @Override
@@ -40,6 +44,9 @@ final class GcsMock implements Function<Request, Response> {
                     ? Response.json(200, describe(name))
                     : Response.status(412);
         }
+        if (path.equals("/upload" + OBJECTS)) {
+            return resumable(request);
+        }
         if (path.equals(OBJECTS)) {
             return list(request);
         }
@@ -50,6 +57,29 @@ final class GcsMock implements Function<Request, Response> {
         return "media".equals(request.parameter("alt"))
                 ? media(objects.get(name), request.header("Range"))
                 : Response.json(200, describe(name));
+    }
+
+    /** Keeps only half of an upload's first part, as the service may. */
+    private Response resumable(Request request) {
+        if (request.method().equals("POST")) {
+            String id = UUID.randomUUID().toString();
+            sessions.put(id, new ByteArrayOutputStream());
+            return new Response(200, Map.of("Location", request.uri() + "&upload_id=" + id), new byte[0]);
+        }
+        ByteArrayOutputStream kept = sessions.get(request.parameter("upload_id"));
+        if (request.method().equals("DELETE")) {
+            sessions.remove(request.parameter("upload_id"));
+            return Response.status(499);
+        }
+        String[] range = request.header("Content-Range").split("[ /-]", 4);
+        int known = kept.size() - Integer.parseInt(range[1]);
+        kept.write(request.body(), known, kept.size() == 0 ? request.body().length / 2 : request.body().length - known);
+        if (kept.size() < Integer.parseInt(range[3])) {
+            return new Response(308, Map.of("Range", "bytes=0-" + (kept.size() - 1)), new byte[0]);
+        }
+        String name = request.parameter("name");
+        objects.put(name, new Stored(kept.toByteArray(), Instant.now(), generations.incrementAndGet()));
+        return Response.json(200, describe(name));
     }
 
     private Response list(Request request) {

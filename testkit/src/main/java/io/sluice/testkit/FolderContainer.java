@@ -15,8 +15,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,6 +29,7 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -207,6 +210,32 @@ public final class FolderContainer implements Container {
     public boolean create(String key, byte[] content) throws IOException {
         begin(Kind.CREATE, key, failureRate);
         return folder.create(key, content);
+    }
+
+    @Override
+    public Upload upload(String key, long size) throws IOException {
+        begin(Kind.CREATE, key, failureRate);
+        byte[] content = new byte[Math.toIntExact(size)];
+        return new Upload() {
+            @Override
+            public void add(int number, long offset, byte[] part) throws IOException {
+                begin(Kind.CREATE, key, failureRate);
+                System.arraycopy(part, 0, content, (int) offset, part.length);
+            }
+
+            @Override
+            public void finish() throws IOException {
+                begin(Kind.CREATE, key, failureRate);
+                String draft = "." + UUID.randomUUID();
+                Path root = folder.localFolder().orElseThrow();
+                Files.createDirectories(root.resolve(StorePaths.parent(key)));
+                Files.move(
+                        Files.write(root.resolve(draft), content), root.resolve(key), StandardCopyOption.ATOMIC_MOVE);
+            }
+
+            @Override
+            public void abort() {}
+        };
     }
 
     @Override

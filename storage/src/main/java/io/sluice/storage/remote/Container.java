@@ -45,6 +45,22 @@ public interface Container {
      */
     record Download(ObjectInfo object, InputStream bytes) {}
 
+    /** An object being written in parts, of which nothing shows until it is finished. Each call may be repeated. */
+    interface Upload {
+        /**
+         * Parts come in order. All but the last have one size, a multiple of 8 MiB, and there are 10,000 at most.
+         *
+         * @param number from 1
+         */
+        void add(int number, long offset, byte[] part) throws IOException;
+
+        /** Puts the object in place of any other with its key, in one step. */
+        void finish() throws IOException;
+
+        /** Drops the parts. */
+        void abort() throws IOException;
+    }
+
     /** A URL without credentials: tells containers apart in cache keys, and names this one in messages. */
     String id();
 
@@ -58,6 +74,9 @@ public interface Container {
 
     /** Writes an object in one step unless there is one. Of concurrent calls, at most one returns true. */
     boolean create(String key, byte[] content) throws IOException;
+
+    /** Begins an object of one byte or more. {@link Uploads} does the rest. */
+    Upload upload(String key, long size) throws IOException;
 
     /** The key that an absolute URL stands for, in any of the cloud's spellings, if it lies in this container. */
     Optional<String> keyOf(String url);
