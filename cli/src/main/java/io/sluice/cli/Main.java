@@ -60,6 +60,7 @@ public final class Main {
                 .addSubcommand(new ServeCommand(environment, err))
                 .addSubcommand(new TablesCommand(environment, out, err))
                 .addSubcommand(SqlCommand.of(environment, terminal))
+                .addSubcommand(new ExportCommand(environment, err))
                 .addSubcommand(new CheckCommand(environment, out, err))
                 .addSubcommand(new SchemaCommand(out))
                 .registerConverter(
