@@ -34,17 +34,19 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <aws.version>2.59.7</aws.version>
-    <delta.version>4.4.1</delta.version>
+    <aws.version>2.61.10</aws.version>
+    <delta.version>4.5.0</delta.version>
     <duckdb.version>2.0.1.0</duckdb.version>
+    <hadoop.version>3.5.0</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
-    <parquet.version>1.17.1</parquet.version>
+    <parquet.version>1.18.2</parquet.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 
   <dependencyManagement>
     <dependencies>
+      <!-- Jackson 2, which Delta Kernel and Iceberg load: Jackson 3 would be a second copy to load at start. -->
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
@@ -176,7 +178,12 @@
       <dependency>
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-client-api</artifactId>
-        <version>3.4.2</version>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.iceberg</groupId>
@@ -216,7 +223,7 @@
       <dependency>
         <groupId>org.roaringbitmap</groupId>
         <artifactId>RoaringBitmap</artifactId>
-        <version>1.6.23</version>
+        <version>2.0.0</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

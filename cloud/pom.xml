@@ -19,12 +19,12 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-core-http-jdk-httpclient</artifactId>
-      <version>1.1.4</version>
+      <version>1.4.0</version>
     </dependency>
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-identity</artifactId>
-      <version>1.18.4</version>
+      <version>1.19.1</version>
       <exclusions>
         <exclusion>
           <groupId>com.azure</groupId>
@@ -35,7 +35,7 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-storage-blob</artifactId>
-      <version>12.35.0</version>
+      <version>12.37.3</version>
       <exclusions>
         <exclusion>
           <groupId>com.azure</groupId>
@@ -50,7 +50,7 @@
     <dependency>
       <groupId>com.google.auth</groupId>
       <artifactId>google-auth-library-oauth2-http</artifactId>
-      <version>1.48.0</version>
+      <version>1.61.0</version>
       <exclusions>
         <exclusion>
           <groupId>org.apache.httpcomponents</groupId>
