@@ -64,7 +64,7 @@ final class CheckCommand implements Callable<Integer> {
     private List<Fault> againstLake(ConfigFile configFile) {
         Sources sources = lake.sources(configFile, environment);
         try (Workspace workspace = Workspace.open(environment, configFile);
-                Deployment deployment = Deployment.brief(workspace, sources)) {
+                Deployment deployment = Deployment.toCheck(workspace, sources)) {
             return LakeCheck.of(deployment);
         }
     }

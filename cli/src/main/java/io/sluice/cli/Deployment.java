@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.engine.EngineChoice;
+
 import io.sluice.cli.config.Config;
 import io.sluice.cli.config.CursorSecret;
 import io.sluice.engine.Engine;
@@ -25,6 +27,11 @@ record Deployment(Workspace workspace, Sources sources, Set<Path> hidden, Lake l
                 workspace.environment().engineChoice(),
                 false);
         return open(workspace, sources, settings);
+    }
+
+    /** For {@link LakeCheck}, which needs to see {@code warm}, but no index to be built. */
+    static Deployment toCheck(Workspace workspace, Sources sources) {
+        return open(workspace, sources, Settings.engine(workspace.configFile().config(), CursorSecret.UNUSED, EngineChoice.DUCKDB, true));
     }
 
     /** Makes no call to any store, but for the tables to warm. */

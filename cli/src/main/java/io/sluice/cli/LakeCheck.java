@@ -39,7 +39,7 @@ final class LakeCheck {
 
     /** Loads every table, and reads every declared key. */
     static List<Fault> of(Deployment deployment) {
-        return run(deployment, true, table -> true);
+        return run(deployment, true, _ -> true);
     }
 
     /** Spares the costly checks whose outcome the differences from {@code other} cannot have changed. */
@@ -60,11 +60,7 @@ final class LakeCheck {
         LakeCheck check = new LakeCheck(deployment);
         if (!sources || check.sources(deployment.lake().catalog())) {
             check.config.views().forEach(check::view);
-            check.config.tables().forEach((name, table) -> {
-                if (tables.test(name)) {
-                    check.table(name, table);
-                }
-            });
+            check.config.tables().keySet().stream().filter(tables).forEach(check::table);
             for (int i = 0; i < check.config.routes().size(); i++) {
                 check.route(i);
             }
@@ -85,24 +81,14 @@ final class LakeCheck {
     }
 
     private void view(String name, Config.View view) {
-        attempt(List.of("views", name, view.sqlFile().isPresent() ? "sql_file" : "sql"), () -> columnsOf(name));
+        attempt(List.of("views", name, view.sqlFile().isPresent() ? "sql_file" : "sql"), () -> engine.describe(new SqlRequest("FROM " + Sql.identifier(name), Map.of(), Access.ALL)));
     }
 
-    private void table(String name, Config.Table table) {
+    private void table(String name) {
         List<String> path = List.of("tables", name);
         attempt(path, () -> {
-            List<Engine.Fault> found = engine.check(name);
-            for (Engine.Fault fault : found) {
+            for (Engine.Fault fault : engine.check(name)) {
                 fault(Stream.concat(path.stream(), fault.path().stream()).toList(), fault.cause());
-            }
-            if (!table.warm().isEmpty()
-                    && found.stream().noneMatch(fault -> fault.path().isEmpty())) {
-                List<String> columns = columnsOf(name);
-                table.warm().stream()
-                        .filter(column -> columns.stream().noneMatch(column::equalsIgnoreCase))
-                        .forEach(column -> fault(
-                                List.of("tables", name, "warm"),
-                                "There is no column " + Names.quote(column) + "." + Names.suggestion(column, columns)));
             }
         });
     }
@@ -111,16 +97,11 @@ final class LakeCheck {
         Route route;
         try {
             route = config.routes().get(position).toRoute();
+            var _ = new Routes(List.of(route));
         } catch (IllegalArgumentException | SluiceException _) {
             return; // the file's own faults have it
         }
         attempt(List.of("routes", Integer.toString(position)), () -> Routes.check(route, engine));
-    }
-
-    private List<String> columnsOf(String table) {
-        return engine.describe(new SqlRequest("SELECT * FROM " + Sql.identifier(table), Map.of(), Access.ALL)).stream()
-                .map(Field::name)
-                .toList();
     }
 
     private boolean attempt(List<String> path, Runnable check) {

@@ -1,5 +1,7 @@
 package io.sluice.cli.config;
 
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.cloud.Clouds;
@@ -58,9 +60,10 @@ public record ConfigFile(
                             LoadSettings.builder().setSchema(new CoreSchema()).build())
                     .composeString(references.text(file));
         } catch (MarkedYamlEngineException e) {
-            // The exception's own message quotes the line, which may hold a secret.
-            return unreadable(
-                    file, references, RecordBinder.line(e.getProblemMark()), "not valid YAML: " + e.getProblem());
+            return unreadable(file, references, RecordBinder.line(e.getProblemMark()), explain(e));
+        } catch (ReaderException e) {
+            long breaks = references.text(file).codePoints().limit(e.getPosition()).filter(next -> next == '\n').count();
+            return unreadable(file, references, (int) breaks + 1, "not valid YAML: it has the character U+%04X".formatted(e.getCodePoint()));
         } catch (YamlEngineException e) {
             return unreadable(file, references, 0, file + ": not valid YAML: " + e.getMessage());
         } catch (StackOverflowError _) { // the parser has no limit of its own
@@ -80,6 +83,15 @@ public record ConfigFile(
                         .sorted(Comparator.comparingInt(Fault::line))
                         .toList(),
                 binder.unresolved());
+    }
+
+    /** The exception's own message quotes the line, which may hold a secret. */
+    private static String explain(MarkedYamlEngineException failure) {
+        String context = requireNonNullElse(failure.getContext(), "");
+        int start = RecordBinder.line(failure.getContextMark());
+        boolean earlier = failure.getContextMark().isPresent() && start < RecordBinder.line(failure.getProblemMark());
+        return "not valid YAML: " + (context.isEmpty() ? "" : context + (earlier ? " from line " + start : "") + ", ")
+                + failure.getProblem() + (context.contains("flow") ? "; " + RecordBinder.QUOTE_HINT : "");
     }
 
     private static ConfigFile unreadable(Path file, References references, int line, String cause) {

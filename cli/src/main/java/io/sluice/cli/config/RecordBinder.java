@@ -1,5 +1,7 @@
 package io.sluice.cli.config;
 
+import org.snakeyaml.engine.v2.common.FlowStyle;
+
 import io.sluice.cli.config.Places.Place;
 import io.sluice.cloud.Credentials;
 import io.sluice.cloud.StorageUrl;
@@ -39,21 +41,23 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * outermost, which keeps the rest.
  */
 final class RecordBinder {
+    static final String QUOTE_HINT = "inside braces or brackets, a value with a comma, a brace or a bracket needs quotes";
+
     private record Member(Place place, Node value) {}
 
     private static final Map<Class<?>, BiFunction<String, RecordBinder, ?>> SCALARS = Map.of(
-            String.class, (text, binder) -> text,
+            String.class, (text, _) -> text,
             Path.class, (text, binder) -> binder.folder.resolve(LocalPaths.parse(text)),
             SqlFile.class,
                     (text, binder) -> new SqlFile(
                             binder.references.file(LocalPaths.parse(text).toString())),
             Address.class, (text, binder) -> Address.parse(text, binder.folder),
-            StorageUrl.class, (text, binder) -> StorageUrl.parse(text),
-            Boolean.class, (text, binder) -> truth(text),
-            Duration.class, (text, binder) -> Duration.ofNanos(Units.NANOSECONDS.parse(text)),
-            ByteSize.class, (text, binder) -> ByteSize.parse(text),
-            PublicUrl.class, (text, binder) -> PublicUrl.parse(text),
-            CursorSecret.class, (text, binder) -> new CursorSecret(text));
+            StorageUrl.class, (text, _) -> StorageUrl.parse(text),
+            Boolean.class, (text, _) -> truth(text),
+            Duration.class, (text, _) -> Duration.ofNanos(Units.NANOSECONDS.parse(text)),
+            ByteSize.class, (text, _) -> ByteSize.parse(text),
+            PublicUrl.class, (text, _) -> PublicUrl.parse(text),
+            CursorSecret.class, (text, _) -> new CursorSecret(text));
 
     private final Path file;
     private final References references;
@@ -115,7 +119,7 @@ final class RecordBinder {
             return plain.isEnum() ? constant(text(node), plain) : record(node, plain, place);
         } catch (IllegalArgumentException e) {
             fault(place, String.valueOf(e.getMessage()));
-        } catch (References.Unavailable e) {
+        } catch (References.Unavailable _) {
             gaps++;
             unresolved.add(new Fault(file, place.line(), place.key(), "its reference is not at hand"));
         }
@@ -150,7 +154,7 @@ final class RecordBinder {
 
     private static String either(List<String> words) {
         int last = words.size() - 1;
-        return last == 0 ? words.get(0) : String.join(", ", words.subList(0, last)) + " or " + words.get(last);
+        return last == 0 ? words.getFirst() : String.join(", ", words.subList(0, last)) + " or " + words.get(last);
     }
 
     private List<Object> list(@Nullable Node node, Type element, Place place) {
@@ -192,9 +196,9 @@ final class RecordBinder {
         Set<String> keys = Keys.of(type).keySet();
         members.forEach((name, member) -> {
             if (!keys.contains(name)) {
-                fault(
-                        member.place(),
-                        "unknown key; did you mean " + Names.nearest(name, keys).orElseThrow() + "?");
+                // What follows a comma in {sql: SELECT a, b} is read as a key without a value.
+                boolean split = node instanceof MappingNode mapping && mapping.getFlowStyle() == FlowStyle.FLOW && isNull(member.value());
+                fault(member.place(), "unknown key; " + (split ? QUOTE_HINT : "did you mean " + Names.nearest(name, keys).orElseThrow() + "?"));
             }
         });
         List<String> alternatives = Keys.alternatives(type);

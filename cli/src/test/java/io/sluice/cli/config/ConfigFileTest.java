@@ -194,6 +194,10 @@ class ConfigFileTest {
             views:~  v: {sql: a}~  V: {sql: a} | 3: views.V: another view's name differs only in case
             routes:~- {path: /a, table: t, sql: a} | 2: routes: give only one of table, sql or sql_file
             routes:~- table: t                 | 2: routes.path: needs a value
+            lake: a~views: {v: {sql: SELECT a, b}} | 2: views.v.b: unknown key; inside braces or brackets
+            routes:~- {path: /api/{id}}        | 2: not valid YAML: while parsing a flow mapping, expected
+            lake: "a~auth: none~               | 3: not valid YAML: while scanning a quoted scalar from line 1
+            lake: a~~auth: \7a                 | 3: not valid YAML: it has the character U+0007
             - lake                             | 1: expected keys with values
             lake: a~cursor_secret: hunter2: x  | 2: not valid YAML
             """)
