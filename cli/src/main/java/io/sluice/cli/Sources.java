@@ -55,9 +55,10 @@ record Sources(Optional<DataSource> lake, Map<String, DataSource> shortcuts) {
     private static Optional<Origin> origin(
             List<String> key, DataSource source, Workspace workspace, List<Path> hidden, List<Fault> faults) {
         try {
-            Origin origin = source.url() instanceof Address.Remote remote
-                    ? remote(remote.url(), source, workspace.clouds(), workspace)
-                    : Origin.local(((Address.Local) source.url()).path(), hidden);
+            Origin origin = switch (source.url()) {
+                case Address.Remote(StorageUrl url, _) -> remote(url, source, workspace);
+                case Address.Local(Path path, _) -> Origin.local(path, hidden);
+            };
             return Optional.of(source.prune().map(origin::pruning).orElse(origin));
         } catch (IllegalArgumentException | SluiceException e) {
             faults.addAll(workspace
@@ -68,7 +69,8 @@ record Sources(Optional<DataSource> lake, Map<String, DataSource> shortcuts) {
         }
     }
 
-    private static Origin remote(StorageUrl url, DataSource source, Clouds clouds, Workspace workspace) {
+    private static Origin remote(StorageUrl url, DataSource source, Workspace workspace) {
+        Clouds clouds = workspace.clouds();
         return Origin.remote(url.key(), url.containerName(), url.isOneLake(), root -> {
             RemoteStore store = new RemoteStore(clouds.open(url, source.credentials()), root, workspace.cache());
             for (DataSource.Outside outside : source.follow()) {

@@ -28,15 +28,12 @@ public record Inputs(Map<Path, Content> contents) {
         }
 
         private static String reason(IOException failure) {
-            if (failure instanceof NoSuchFileException) {
-                return "there is no such file";
-            }
-            if (failure instanceof AccessDeniedException) {
-                return "permission denied";
-            }
-            return failure instanceof CharacterCodingException
-                    ? "it is not UTF-8 text"
-                    : String.valueOf(failure.getMessage());
+            return switch (failure) {
+                case NoSuchFileException _ -> "there is no such file";
+                case AccessDeniedException _ -> "permission denied";
+                case CharacterCodingException _ -> "it is not UTF-8 text";
+                default -> String.valueOf(failure.getMessage());
+            };
         }
     }
 
