@@ -1,10 +1,9 @@
 package io.sluice.cli;
 
-import io.sluice.engine.EngineChoice;
-
 import io.sluice.cli.config.Config;
 import io.sluice.cli.config.CursorSecret;
 import io.sluice.engine.Engine;
+import io.sluice.engine.EngineChoice;
 import io.sluice.engine.EngineSettings;
 import io.sluice.lake.catalog.Lake;
 import java.io.IOException;
@@ -31,7 +30,10 @@ record Deployment(Workspace workspace, Sources sources, Set<Path> hidden, Lake l
 
     /** For {@link LakeCheck}, which needs to see {@code warm}, but no index to be built. */
     static Deployment toCheck(Workspace workspace, Sources sources) {
-        return open(workspace, sources, Settings.engine(workspace.configFile().config(), CursorSecret.UNUSED, EngineChoice.DUCKDB, true));
+        return open(
+                workspace,
+                sources,
+                Settings.engine(workspace.configFile().config(), CursorSecret.UNUSED, EngineChoice.DUCKDB, true));
     }
 
     /** Makes no call to any store, but for the tables to warm. */
@@ -45,7 +47,7 @@ record Deployment(Workspace workspace, Sources sources, Set<Path> hidden, Lake l
     Deployment successor(Workspace next, Sources nextSources, EngineSettings settings) {
         Set<Path> nextHidden = hiddenBy(next);
         Lake nextLake = nextSources.equals(sources) && nextHidden.equals(hidden) ? lake : nextSources.open(next);
-        Engine nextEngine = new Engine(nextLake.catalog(), nextLake.scanner(), next.duckDb(), next.cache(), settings);
+        Engine nextEngine = engine.successor(nextLake.catalog(), nextLake.scanner(), settings);
         return new Deployment(next, nextSources, nextHidden, nextLake, nextEngine);
     }
 
@@ -75,7 +77,7 @@ record Deployment(Workspace workspace, Sources sources, Set<Path> hidden, Lake l
     private static Path realPath(Path file) {
         try {
             return file.toRealPath();
-        } catch (IOException e) {
+        } catch (IOException _) {
             return file;
         }
     }

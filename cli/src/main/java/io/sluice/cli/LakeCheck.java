@@ -9,10 +9,8 @@ import io.sluice.engine.Failures;
 import io.sluice.engine.SqlRequest;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.catalog.Unidentified;
-import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.bind.Access;
-import io.sluice.model.type.Field;
 import io.sluice.server.route.Route;
 import io.sluice.server.route.Routes;
 import java.util.ArrayList;
@@ -81,7 +79,9 @@ final class LakeCheck {
     }
 
     private void view(String name, Config.View view) {
-        attempt(List.of("views", name, view.sqlFile().isPresent() ? "sql_file" : "sql"), () -> engine.describe(new SqlRequest("FROM " + Sql.identifier(name), Map.of(), Access.ALL)));
+        attempt(
+                List.of("views", name, view.sqlFile().isPresent() ? "sql_file" : "sql"),
+                () -> engine.describe(new SqlRequest("FROM " + Sql.identifier(name), Map.of(), Access.ALL)));
     }
 
     private void table(String name) {

@@ -56,8 +56,8 @@ record Sources(Optional<DataSource> lake, Map<String, DataSource> shortcuts) {
             List<String> key, DataSource source, Workspace workspace, List<Path> hidden, List<Fault> faults) {
         try {
             Origin origin = switch (source.url()) {
-                case Address.Remote(StorageUrl url, _) -> remote(url, source, workspace);
-                case Address.Local(Path path, _) -> Origin.local(path, hidden);
+                case Address.Remote remote -> remote(remote.url(), source, workspace);
+                case Address.Local local -> Origin.local(local.path(), hidden);
             };
             return Optional.of(source.prune().map(origin::pruning).orElse(origin));
         } catch (IllegalArgumentException | SluiceException e) {

@@ -105,7 +105,7 @@ public final class SluiceServer implements AutoCloseable {
      * still enter the earlier engine, which may then be retired. The address stays as it is.
      */
     public void switchTo(Engine engine, ServerSettings settings, Routes routes) {
-        handler.current = new Router(engine, settings, routes);
+        handler.current = ((Router) handler.current).next(engine, settings, routes);
         // A loop that has read the earlier handler is done with calling it before it runs another task.
         loops.forEach(loop -> loop.submit(() -> {}).awaitUninterruptibly());
     }

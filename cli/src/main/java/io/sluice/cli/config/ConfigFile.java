@@ -1,7 +1,5 @@
 package io.sluice.cli.config;
 
-import org.snakeyaml.engine.v2.exceptions.ReaderException;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.sluice.cloud.Clouds;
@@ -15,6 +13,7 @@ import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
@@ -62,8 +61,17 @@ public record ConfigFile(
         } catch (MarkedYamlEngineException e) {
             return unreadable(file, references, RecordBinder.line(e.getProblemMark()), explain(e));
         } catch (ReaderException e) {
-            long breaks = references.text(file).codePoints().limit(e.getPosition()).filter(next -> next == '\n').count();
-            return unreadable(file, references, (int) breaks + 1, "not valid YAML: it has the character U+%04X".formatted(e.getCodePoint()));
+            long breaks = references
+                    .text(file)
+                    .codePoints()
+                    .limit(e.getPosition())
+                    .filter(next -> next == '\n')
+                    .count();
+            return unreadable(
+                    file,
+                    references,
+                    (int) breaks + 1,
+                    "not valid YAML: it has the character U+%04X".formatted(e.getCodePoint()));
         } catch (YamlEngineException e) {
             return unreadable(file, references, 0, file + ": not valid YAML: " + e.getMessage());
         } catch (StackOverflowError _) { // the parser has no limit of its own

@@ -1,7 +1,5 @@
 package io.sluice.cli.config;
 
-import org.snakeyaml.engine.v2.common.FlowStyle;
-
 import io.sluice.cli.config.Places.Place;
 import io.sluice.cloud.Credentials;
 import io.sluice.cloud.StorageUrl;
@@ -23,6 +21,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -41,7 +40,8 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * outermost, which keeps the rest.
  */
 final class RecordBinder {
-    static final String QUOTE_HINT = "inside braces or brackets, a value with a comma, a brace or a bracket needs quotes";
+    static final String QUOTE_HINT =
+            "inside braces or brackets, a value with a comma, a brace or a bracket needs quotes";
 
     private record Member(Place place, Node value) {}
 
@@ -197,8 +197,16 @@ final class RecordBinder {
         members.forEach((name, member) -> {
             if (!keys.contains(name)) {
                 // What follows a comma in {sql: SELECT a, b} is read as a key without a value.
-                boolean split = node instanceof MappingNode mapping && mapping.getFlowStyle() == FlowStyle.FLOW && isNull(member.value());
-                fault(member.place(), "unknown key; " + (split ? QUOTE_HINT : "did you mean " + Names.nearest(name, keys).orElseThrow() + "?"));
+                boolean split = node instanceof MappingNode mapping
+                        && mapping.getFlowStyle() == FlowStyle.FLOW
+                        && isNull(member.value());
+                fault(
+                        member.place(),
+                        "unknown key; "
+                                + (split
+                                        ? QUOTE_HINT
+                                        : "did you mean "
+                                                + Names.nearest(name, keys).orElseThrow() + "?"));
             }
         });
         List<String> alternatives = Keys.alternatives(type);
