@@ -8,12 +8,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** A growing array of JSON text that is meant to be reused. Not safe for concurrent use. */
+/** A growing array of output, JSON or other, that is meant to be reused. Not safe for concurrent use. */
 public final class JsonBuffer {
     /** Room that {@link #reserve} always adds, so that short text can be stored a whole word at a time. */
     static final int SLACK = 32;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
     private static final long ONES = 0x0101010101010101L;
 
@@ -90,6 +91,22 @@ public final class JsonBuffer {
         raw('"');
     }
 
+    JsonBuffer littleEndian(int value) {
+        putInt(reserve(Integer.BYTES), size, value);
+        size += Integer.BYTES;
+        return this;
+    }
+
+    /** Like {@link #raw(byte[], int, int)}, and quicker for a value that is likely to be short. */
+    void copy(byte[] source, int from, int length) {
+        if (length <= Long.BYTES && from + Long.BYTES <= source.length) {
+            putWord(reserve(length), size, word(source, from));
+            size += length;
+        } else {
+            raw(source, from, length);
+        }
+    }
+
     /** Like {@link #raw(byte[], int, int)} but quicker, for text with {@link #SLACK} bytes of any kind after it. */
     void padded(byte[] json, int from, int length) {
         byte[] target = reserve(length);
@@ -126,7 +143,11 @@ public final class JsonBuffer {
         WORDS.set(target, at, word);
     }
 
-    private static long word(byte[] source, int at) {
+    static void putInt(byte[] target, int at, int value) {
+        INTS.set(target, at, value);
+    }
+
+    static long word(byte[] source, int at) {
         return (long) WORDS.get(source, at);
     }
 

@@ -22,8 +22,10 @@ public record Rendering(Format format, JsonNumbers numbers, boolean envelope) {
      */
     public void write(List<Field> columns, RowStream rows, OutputStream out) throws IOException {
         switch (format) {
-            case ARROW, PARQUET, XLSX -> throw new SluiceException(ErrorCode.NOT_IMPLEMENTED, "Not written yet.");
-            default -> Pipeline.run(new TextEncoder(text(columns)), rows, out);
+            case ARROW -> Pipeline.run(new ArrowEncoder(columns), rows, out);
+            case PARQUET -> Pipeline.run(new ParquetEncoder(columns), rows, out);
+            case XLSX -> Workbook.write(columns, rows, out);
+            case JSON, NDJSON, CSV, CSV_EXACT -> Pipeline.run(new TextEncoder(text(columns)), rows, out);
         }
         out.flush();
     }
@@ -41,6 +43,6 @@ public record Rendering(Format format, JsonNumbers numbers, boolean envelope) {
 
     /** Roughly the heap that {@link #write} holds while it waits for its reader. */
     public long workingBytes() {
-        return format == Format.PARQUET ? 32 << 20 : 8 << 20;
+        return format == Format.PARQUET ? 3 * ParquetEncoder.RUN_BYTES : 8 << 20;
     }
 }
