@@ -39,9 +39,6 @@ final class Responder {
     private static final AsciiString LINK = AsciiString.cached("link");
     private static final AsciiString VARY = AsciiString.cached("accept, accept-encoding");
 
-    /** A whole result's first page: enough for most to need no stream, and few enough to be found soon. */
-    private static final int FIRST_ROWS = 8192;
-
     private record Writer(List<Plan.Output> columns, Map<String, String> rename, JsonObjects objects) {}
 
     private final Engine engine;
@@ -105,7 +102,7 @@ final class Responder {
                     .add(TIMING, timing(Source.DUCKDB, System.nanoTime() - start))
                     .add(HttpHeaderNames.VARY, VARY);
             describe(rendering.format(), "result", headers);
-            return Streamer.SHARED.stream(http, headers, rendering, result.columns(), result.rows(), cancellation);
+            return Streamer.SHARED.stream(http, headers, rendering, result.columns(), result.rows(), 0, cancellation);
         });
     }
 
@@ -135,12 +132,11 @@ final class Responder {
             return CompletableFuture.completedFuture(new Reply(HttpResponseStatus.OK, headers, body));
         }
         return Streamer.SHARED.stream(
-                http, headers, rendering, columns, new WholeResult(rows, cancellation), cancellation);
+                http, headers, rendering, columns, new WholeResult(rows, cancellation), rows.page().batches().retainedBytes(), cancellation);
     }
 
-    /** Groups are found all at once, so their first page is large. A count lets too many rows be refused at once. */
+    /** The largest page, so that most results need no stream. A count lets too many rows be refused at once. */
     private static Query firstPage(Query query, Format format) {
-        boolean grouped = query.apply().stream().anyMatch(Query.Group.class::isInstance);
         return new Query(
                 query.equalities(),
                 query.apply(),
@@ -151,7 +147,7 @@ final class Responder {
                 query.top(),
                 query.select(),
                 query.expand(),
-                grouped ? QueryLimits.MAX_PAGE_SIZE : FIRST_ROWS,
+                QueryLimits.MAX_PAGE_SIZE,
                 query.after(),
                 query.version(),
                 query.asOf(),

@@ -1,5 +1,6 @@
 package io.sluice.server;
 
+import java.time.Duration;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
@@ -45,6 +46,12 @@ final class Streamer {
     /** A result is long once it has more than a piece of output, or this much input. */
     private static final int SHORT_INPUT_BYTES = 2 << 20;
 
+    /** Results that clients read at once take turns in the budget, rather than being refused. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    /** A result may hold this much without a share while it waits for a worker. */
+    private static final int FREE_BYTES = 32 << 10;
+
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
             THREADS,
             THREADS,
@@ -53,21 +60,32 @@ final class Streamer {
             new LinkedBlockingQueue<>(MAX_WAITING),
             Threads.named("streams", Thread.MIN_PRIORITY));
     private final StreamingBudget budget;
+
+    /** For the rows of results that have no share of the budget yet. */
+    private final StreamingBudget waiting;
+
     private final long leastShare;
 
     Streamer(Limits limits) {
         budget = new StreamingBudget(limits);
+        waiting = new StreamingBudget(limits);
         leastShare = limits.streamingBytes() / MAX_LONG_STREAMS;
         workers.allowCoreThreadTimeOut(true);
     }
 
-    /** Takes over the rows. {@code cancellation} must stop them, and is cancelled if the client leaves. */
+    /**
+     * Takes over the rows.
+     *
+     * @param heldBytes the heap that the rows hold already
+     * @param cancellation must stop the rows, and is cancelled if the client leaves
+     */
     CompletableFuture<Reply> stream(
             HttpRequest http,
             HttpHeaders headers,
             Rendering rendering,
             List<Field> columns,
             RowStream rows,
+            long heldBytes,
             Cancellation cancellation) {
         // Parquet and xlsx are compressed already, and Arrow is asked for by those who want speed.
         boolean gzip =
@@ -75,13 +93,17 @@ final class Streamer {
         if (gzip) {
             headers.add(HttpHeaderNames.CONTENT_ENCODING, HttpHeaderValues.GZIP);
         }
-        Job job = new Job(headers, Math.max(leastShare, rendering.workingBytes()), cancellation);
+        Job job = new Job(headers, Math.max(leastShare, Math.max(heldBytes, rendering.workingBytes())), cancellation);
         try {
+            if (heldBytes > FREE_BYTES) {
+                job.place = waiting.take(heldBytes, () -> 0, () -> {}, Duration.ZERO);
+            }
             workers.execute(() -> job.run(rendering, columns, rows, gzip));
-        } catch (RejectedExecutionException e) {
+        } catch (RejectedExecutionException | SluiceException _) {
+            job.releaseShares();
             SluiceException refusal = new SluiceException(
                     ErrorCode.OVERLOADED,
-                    "The limit of " + MAX_WAITING + " waiting results is reached. Try again shortly.");
+                    "The limit of " + MAX_WAITING + " waiting results, or of their memory, is reached. Try again shortly.");
             cancellation.cancel(refusal);
             rows.close();
             throw refusal;
@@ -97,6 +119,7 @@ final class Streamer {
         private final Cancellation cancellation;
         private final Pipe pipe = new Pipe();
         private ByteBuf piece = Unpooled.EMPTY_BUFFER;
+        private StreamingBudget.@Nullable Share place;
         private StreamingBudget.@Nullable Share share;
 
         Job(HttpHeaders headers, long shareBytes, Cancellation cancellation) {
@@ -115,10 +138,10 @@ final class Streamer {
                     rendering.write(columns, metered, out);
                     out.close(); // only now, since gzip's trailer says that the body is complete
                 }
-                releaseShare();
+                releaseShares();
                 send(true);
             } catch (IOException | RuntimeException | Error e) {
-                releaseShare();
+                releaseShares();
                 pipe.fail(e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e));
                 reply.completeExceptionally(e);
             } finally {
@@ -184,11 +207,19 @@ final class Streamer {
                         shareBytes,
                         pipe::heldUpNanos,
                         () -> pipe.fail(new SluiceException(
-                                ErrorCode.OVERLOADED, "Its client read too slowly, and others needed the memory.")));
+                                ErrorCode.OVERLOADED, "Its client read too slowly, and others needed the memory.")), PATIENCE);
+                leavePlace();
             }
         }
 
-        private void releaseShare() {
+        private void leavePlace() {
+            if (place != null) {
+                place.close();
+            }
+        }
+
+        private void releaseShares() {
+            leavePlace();
             if (share != null) {
                 share.close();
             }

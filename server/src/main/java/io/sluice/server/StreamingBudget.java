@@ -1,5 +1,8 @@
 package io.sluice.server;
 
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import java.util.LinkedHashSet;
@@ -45,31 +48,52 @@ final class StreamingBudget {
     /** A response that is alone always fits. {@code abort} ends it from any thread, and does not block. */
     Share take(long bytes, Runnable abort) {
         long since = System.nanoTime();
-        return take(bytes, () -> System.nanoTime() - since, abort);
+        return take(bytes, () -> System.nanoTime() - since, abort, Duration.ZERO);
     }
 
-    /** For a response that also waits for its rows. {@code heldUpNanos} is how long it has waited for its client. */
-    synchronized Share take(long bytes, LongSupplier heldUpNanos, Runnable abort) {
+    /**
+     * For a response that also waits for its rows.
+     *
+     * @param heldUpNanos how long it has waited for its client
+     * @param patience how long to block for others to finish
+     */
+    synchronized Share take(long bytes, LongSupplier heldUpNanos, Runnable abort, Duration patience) {
         Share share = new Share(bytes, heldUpNanos, abort);
+        long deadline = System.nanoTime() + patience.toNanos();
         while (!shares.isEmpty() && used + bytes > capacity) {
-            Share slow = shares.stream()
+            Optional<Share> slow = shares.stream()
                     .filter(other -> other.heldUpNanos.getAsLong() >= graceNanos)
-                    .findFirst()
-                    .orElseThrow(() -> new SluiceException(
-                            ErrorCode.OVERLOADED,
-                            "Responses that clients are still reading have reached the limit of " + (capacity >> 20)
-                                    + " MB. Try again shortly, or with a smaller $first or $top."));
-            release(slow);
-            slow.abort.run();
+                    .findFirst();
+            if (slow.isPresent()) {
+                release(slow.get());
+                slow.get().abort.run();
+            } else if (!awaitRelease(deadline - System.nanoTime())) {
+                throw new SluiceException(
+                        ErrorCode.OVERLOADED,
+                        "Responses that clients are still reading have reached the limit of " + (capacity >> 20)
+                                + " MB. Try again shortly, or with a smaller $first or $top.");
+            }
         }
         shares.add(share);
         used += bytes;
         return share;
     }
 
+    /** Says whether there was time left to wait. */
+    private boolean awaitRelease(long nanos) {
+        try {
+            TimeUnit.NANOSECONDS.timedWait(this, nanos);
+            return nanos > 0;
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
     private synchronized void release(Share share) {
         if (shares.remove(share)) {
             used -= share.bytes;
+            notifyAll();
         }
     }
 }
