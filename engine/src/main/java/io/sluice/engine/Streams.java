@@ -95,9 +95,8 @@ final class Streams implements RowStream {
                 workers.cache()::scratchFolder, cancellation, workers.lanes().searches()::offer);
         try {
             query.table().index().prepare(query.snapshot(), Search.terms(paged));
-            return Optional.of(new BoundQuery(query.table(), paged, resume)
-                    .search(work)
-                    .page());
+            return Optional.of(
+                    new BoundQuery(query.table(), paged, resume).search(work).page());
         } catch (Unanswered _) {
             return Optional.empty();
         }

@@ -80,6 +80,10 @@ final class Node implements AutoCloseable {
         return send(ask, new Cancellation());
     }
 
+    Answer.Rows rows(Ask ask) {
+        return (Answer.Rows) engine.answer(ask.request(), new Cancellation()).join();
+    }
+
     Reply get(Ask ask) {
         return send(ask).join();
     }

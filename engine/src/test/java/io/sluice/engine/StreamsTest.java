@@ -7,7 +7,6 @@ import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.batch.Batch;
-import io.sluice.model.batch.LongVector;
 import io.sluice.model.batch.Page;
 import io.sluice.model.batch.RowStream;
 import io.sluice.model.type.DataType;
@@ -35,9 +34,11 @@ class StreamsTest extends EngineTestBase {
     @ParameterizedTest
     @EnumSource(names = {"INDEX", "DUCKDB"})
     void aPageAndItsRemainderAreTheWholeResult(EngineChoice choice) {
-        RandomTable data = RandomTable.generate(5, 600);
-        ParquetFixture.write(table.resolve("a.parquet"), data.schema(), data.rows().subList(0, 250));
-        ParquetFixture.write(table.resolve("b.parquet"), data.schema(), data.rows().subList(250, 600));
+        RandomTable data = RandomTable.generate(5, 600, DataType::isComparable);
+        ParquetFixture.write(
+                table.resolve("a.parquet"), data.schema(), data.rows().subList(0, 250));
+        ParquetFixture.write(
+                table.resolve("b.parquet"), data.schema(), data.rows().subList(250, 600));
         Node node = start(choice, options -> options.segmentRows = 256);
         RandomQueries queries = new RandomQueries(data, 6);
         for (int i = 0; i < 120; i++) {

@@ -86,7 +86,8 @@ final class ArrowBatch {
         switch (type) {
             case StructType(List<Field> fields) -> members(fields, spans);
             case ListType(DataType element) -> lists(element, spans, rows);
-            case MapType(DataType key, DataType value) -> lists(new StructType(List.of(new Field("key", key), new Field("value", value))), spans, rows);
+            case MapType(DataType key, DataType value) ->
+                lists(new StructType(List.of(new Field("key", key), new Field("value", value))), spans, rows);
             case Primitive.BOOLEAN -> booleans(spans, rows);
             case Primitive.STRING, Primitive.BINARY, Primitive.VARIANT -> strings(spans, rows);
             default -> fixed(type, spans, rows, nulls > 0);
@@ -164,8 +165,9 @@ final class ArrowBatch {
         int end = 0;
         JsonBuffer.putInt(out, at, 0);
         for (Span span : spans) {
-            int[] offsets =
-                    span.values() instanceof ListVector lists ? lists.offsets() : ((BytesVector) span.values()).offsets();
+            int[] offsets = span.values() instanceof ListVector lists
+                    ? lists.offsets()
+                    : ((BytesVector) span.values()).offsets();
             for (int row = span.from(); row < span.to(); row++) {
                 int index = span.index(row);
                 end += offsets[index + 1] - offsets[index];

@@ -158,9 +158,13 @@ final class ParquetSchema {
             case TIMESTAMP_NS -> timestamp(element, true, unit);
             case TIMESTAMP_NTZ, TIMESTAMP_NTZ_NS -> timestamp(element, false, unit);
             case STRING ->
-                element.setType(Type.BYTE_ARRAY).setLogicalType(LogicalTypes.UTF8).setConverted_type(ConvertedType.UTF8);
+                element.setType(Type.BYTE_ARRAY)
+                        .setLogicalType(LogicalTypes.UTF8)
+                        .setConverted_type(ConvertedType.UTF8);
             case VARIANT ->
-                element.setType(Type.BYTE_ARRAY).setLogicalType(LogicalTypes.JSON).setConverted_type(ConvertedType.JSON);
+                element.setType(Type.BYTE_ARRAY)
+                        .setLogicalType(LogicalTypes.JSON)
+                        .setConverted_type(ConvertedType.JSON);
             case BINARY -> element.setType(Type.BYTE_ARRAY);
             case UUID ->
                 element.setType(Type.FIXED_LEN_BYTE_ARRAY)

@@ -84,7 +84,13 @@ abstract sealed class ParquetValues {
         @Override
         void plain(JsonBuffer out) {
             if (stored == Type.BOOLEAN) {
-                RunLengths.pack(Arrays.stream(values, 0, count).mapToInt(value -> (int) value).toArray(), count, 1, out);
+                RunLengths.pack(
+                        Arrays.stream(values, 0, count)
+                                .mapToInt(value -> (int) value)
+                                .toArray(),
+                        count,
+                        1,
+                        out);
                 return;
             }
             int width = width();

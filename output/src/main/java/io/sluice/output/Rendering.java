@@ -1,6 +1,5 @@
 package io.sluice.output;
 
-import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.batch.RowStream;
 import io.sluice.model.type.Field;

@@ -132,12 +132,21 @@ final class Worksheet {
         long[] values = longs.values();
         long perMilli = column.type().countsNanoseconds() ? 1_000_000 : 1000;
         return switch ((Primitive) column.type()) {
-            case BOOLEAN -> (row, out) -> out.raw("<c t=\"b\"><v>").number(values[row]).raw("</v></c>");
+            case BOOLEAN ->
+                (row, out) -> out.raw("<c t=\"b\"><v>").number(values[row]).raw("</v></c>");
             case FLOAT, DOUBLE -> either(values, Worksheet::isOrdinary, numbers(Style.GENERAL, bare), text);
             case DATE ->
-                either(values, Worksheet::isKnownDay, numbers(Style.DATE, (row, out) -> out.number(values[row] - DAY_ZERO)), text);
+                either(
+                        values,
+                        Worksheet::isKnownDay,
+                        numbers(Style.DATE, (row, out) -> out.number(values[row] - DAY_ZERO)),
+                        text);
             case TIME, TIME_NS ->
-                either(values, value -> value % perMilli == 0, clocks(values, perMilli, 0, Style.TIME, Style.TIME_MILLIS), text);
+                either(
+                        values,
+                        value -> value % perMilli == 0,
+                        clocks(values, perMilli, 0, Style.TIME, Style.TIME_MILLIS),
+                        text);
             default ->
                 either(
                         values,
@@ -210,7 +219,8 @@ final class Worksheet {
                     "Column " + Names.quote(column.name()) + " has a value over the limit of " + MAX_CELL_CHARACTERS
                             + " characters that a cell holds. Leave the column out, or ask for csv or parquet.");
         }
-        StringBuilder cell = new StringBuilder(Style.TEXT.cell).append(" t=\"inlineStr\"><is><t xml:space=\"preserve\">");
+        StringBuilder cell =
+                new StringBuilder(Style.TEXT.cell).append(" t=\"inlineStr\"><is><t xml:space=\"preserve\">");
         for (int i = 0; i < value.length(); i++) {
             char next = value.charAt(i);
             switch (next) {
@@ -221,7 +231,9 @@ final class Worksheet {
                 case '\n', '\t' -> cell.append(next);
                 default -> {
                     if (next < ' ' || next >= 0xFFFE || looksEscaped(value, i)) {
-                        cell.append("_x").append(HexFormat.of().withUpperCase().toHexDigits(next)).append('_');
+                        cell.append("_x")
+                                .append(HexFormat.of().withUpperCase().toHexDigits(next))
+                                .append('_');
                     } else {
                         cell.append(next);
                     }

@@ -132,7 +132,13 @@ final class Responder {
             return CompletableFuture.completedFuture(new Reply(HttpResponseStatus.OK, headers, body));
         }
         return Streamer.SHARED.stream(
-                http, headers, rendering, columns, new WholeResult(rows, cancellation), rows.page().batches().retainedBytes(), cancellation);
+                http,
+                headers,
+                rendering,
+                columns,
+                new WholeResult(rows, cancellation),
+                rows.page().batches().retainedBytes(),
+                cancellation);
     }
 
     /** The largest page, so that most results need no stream. A count lets too many rows be refused at once. */

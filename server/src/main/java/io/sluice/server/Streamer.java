@@ -1,6 +1,5 @@
 package io.sluice.server;
 
-import java.time.Duration;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
@@ -19,6 +18,7 @@ import io.sluice.model.type.Field;
 import io.sluice.output.Rendering;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -103,7 +103,8 @@ final class Streamer {
             job.releaseShares();
             SluiceException refusal = new SluiceException(
                     ErrorCode.OVERLOADED,
-                    "The limit of " + MAX_WAITING + " waiting results, or of their memory, is reached. Try again shortly.");
+                    "The limit of " + MAX_WAITING
+                            + " waiting results, or of their memory, is reached. Try again shortly.");
             cancellation.cancel(refusal);
             rows.close();
             throw refusal;
@@ -207,7 +208,8 @@ final class Streamer {
                         shareBytes,
                         pipe::heldUpNanos,
                         () -> pipe.fail(new SluiceException(
-                                ErrorCode.OVERLOADED, "Its client read too slowly, and others needed the memory.")), PATIENCE);
+                                ErrorCode.OVERLOADED, "Its client read too slowly, and others needed the memory.")),
+                        PATIENCE);
                 leavePlace();
             }
         }

@@ -90,7 +90,8 @@ class FormatsTest extends ServerTestBase {
     void parquetBoundsLoseNoRowsToAReadersFilter() throws Exception {
         sql("COPY (SELECT range AS id, -range / 8 AS x, 'n' || range AS s, (range - 9)::DECIMAL(30,2) AS d"
                 + " FROM range(900000)) TO '" + source() + "'");
-        Path copy = Files.write(cacheFolder.resolve("copy"), get("/api/t?$format=parquet").ok().bytes());
+        Path copy = Files.write(
+                cacheFolder.resolve("copy"), get("/api/t?$format=parquet").ok().bytes());
         assertThat(sql("SELECT num_row_groups > 2 FROM parquet_file_metadata('" + copy + "')"))
                 .containsExactly("true");
         assertThat(sql("SELECT id FROM read_parquet('" + copy + "') WHERE x = 0 AND s = 'n0' AND d = -9"))
@@ -106,10 +107,13 @@ class FormatsTest extends ServerTestBase {
         RandomTable table = RandomTable.generate(7, 300);
         ParquetFixture.write(source(), table.schema(), table.rows());
         List<JsonNode> lines = new ArrayList<>();
-        for (String line : get("/api/t", "Accept", "application/x-ndjson").text().split("\n")) {
+        for (String line :
+                get("/api/t", "Accept", "application/x-ndjson").text().split("\n")) {
             lines.add(new ObjectMapper().readTree(line));
         }
-        assertThat(lines).hasSize(300).containsExactlyElementsOf(get("/api/t").json().get("value"));
+        assertThat(lines)
+                .hasSize(300)
+                .containsExactlyElementsOf(get("/api/t").json().get("value"));
     }
 
     @ParameterizedTest
@@ -156,15 +160,61 @@ class FormatsTest extends ServerTestBase {
         LocalDateTime noon = LocalDateTime.of(2024, 1, 31, 12, 0);
         ParquetFixture.write(
                 source(),
-                schema("s", STRING, "i", INT64, "d", new DecimalType(30, 18), "x", DOUBLE, "day", DATE, "at", TIMESTAMP_NTZ, "l", new ListType(BOOLEAN)),
+                schema(
+                        "s",
+                        STRING,
+                        "i",
+                        INT64,
+                        "d",
+                        new DecimalType(30, 18),
+                        "x",
+                        DOUBLE,
+                        "day",
+                        DATE,
+                        "at",
+                        TIMESTAMP_NTZ,
+                        "l",
+                        new ListType(BOOLEAN)),
                 List.of(
-                        row("=1<2 & ", 999_999_999_999_999L, new BigDecimal("1.500000000000000000"), 0.1, noon.toLocalDate(), noon, List.of(true)),
-                        row("\u0001_x0041_\r", 1_000_000_000_000_001L, new BigDecimal("1.000000000000000001"), Double.NaN, LocalDate.of(1900, 1, 1), noon.withNano(1000), null)));
+                        row(
+                                "=1<2 & ",
+                                999_999_999_999_999L,
+                                new BigDecimal("1.500000000000000000"),
+                                0.1,
+                                noon.toLocalDate(),
+                                noon,
+                                List.of(true)),
+                        row(
+                                "\u0001_x0041_\r",
+                                1_000_000_000_000_001L,
+                                new BigDecimal("1.000000000000000001"),
+                                Double.NaN,
+                                LocalDate.of(1900, 1, 1),
+                                noon.withNano(1000),
+                                null)));
         assertThat(cells(get("/api/t?$format=xlsx")))
                 .containsExactly(
-                        "'s", "'i", "'d", "'x", "'day", "'at", "'l",
-                        "'=1<2 & ", "999999999999999", "1.500000000000000000", "0.1", "45322", "45322.5", "'[true]",
-                        "'_x0001__x005F_x0041_\r", "'1000000000000001", "'1.000000000000000001", "'NaN", "'1900-01-01", "'2024-01-31T12:00:00.000001", "");
+                        "'s",
+                        "'i",
+                        "'d",
+                        "'x",
+                        "'day",
+                        "'at",
+                        "'l",
+                        "'=1<2 & ",
+                        "999999999999999",
+                        "1.500000000000000000",
+                        "0.1",
+                        "45322",
+                        "45322.5",
+                        "'[true]",
+                        "'_x0001__x005F_x0041_\r",
+                        "'1000000000000001",
+                        "'1.000000000000000001",
+                        "'NaN",
+                        "'1900-01-01",
+                        "'2024-01-31T12:00:00.000001",
+                        "");
     }
 
     @Test
@@ -202,7 +252,8 @@ class FormatsTest extends ServerTestBase {
             sql(connection, "CREATE TABLE wanted AS SELECT " + columns + " FROM '" + source() + "' WHERE " + filter);
             sql(connection, "CREATE TABLE from_parquet AS FROM read_parquet('" + parquet + "')");
             sql(connection, "CREATE TABLE from_arrow AS FROM arrow");
-            for (String query : List.of("SELECT column_name || column_type FROM (DESCRIBE ?)", "SELECT r::VARCHAR FROM ? r")) {
+            for (String query :
+                    List.of("SELECT column_name || column_type FROM (DESCRIBE ?)", "SELECT r::VARCHAR FROM ? r")) {
                 List<String> wanted = sql(connection, query.replace("?", "wanted"));
                 assertThat(sql(connection, query.replace("?", "from_parquet"))).isEqualTo(wanted);
                 assertThat(sql(connection, query.replace("?", "from_arrow"))).isEqualTo(wanted);

@@ -23,7 +23,9 @@ class SqlDoorTest extends ServerTestBase {
 
     private static String request(String target, String body, String... headers) {
         String length = "Content-Length: " + body.getBytes(UTF_8).length;
-        return Wire.request("POST " + target, Stream.concat(Stream.of(length), Stream.of(headers)).toArray(String[]::new))
+        return Wire.request(
+                        "POST " + target,
+                        Stream.concat(Stream.of(length), Stream.of(headers)).toArray(String[]::new))
                 + body;
     }
 
@@ -35,10 +37,11 @@ class SqlDoorTest extends ServerTestBase {
     void takesTextOrJsonWithParameters() {
         assertThat(post("/sql", SUM).text()).isEqualTo(ANSWER);
         assertThat(post("/sql?$format=csv", """
-                        {"sql": "SELECT id, $s AS s FROM t WHERE id > $least", "parameters": {"least": 8.5, "s": "it's"}}""")
-                        .text())
-                .isEqualTo("id,s\n9,it's\n");
-        assertThat(post("/sql", "{\"parameters\": [2, true], \"sql\": \"SELECT ? AS a, ? AS b\"}", "Accept: application/x-ndjson")
+                        {"sql": "SELECT id, $s AS s FROM t WHERE id > $least", "parameters": {"least": 8.5, "s": "it's"}}""").text()).isEqualTo("id,s\n9,it's\n");
+        assertThat(post(
+                                "/sql",
+                                "{\"parameters\": [2, true], \"sql\": \"SELECT ? AS a, ? AS b\"}",
+                                "Accept: application/x-ndjson")
                         .text())
                 .isEqualTo("{\"a\":2,\"b\":true}\n");
     }
@@ -48,7 +51,8 @@ class SqlDoorTest extends ServerTestBase {
         post("/sql", "").assertError(ErrorCode.INVALID_QUERY, "no SQL");
         post("/sql", "{\"sql\": ").assertError(ErrorCode.INVALID_QUERY, "not valid JSON");
         post("/sql", "{\"query\": \"SELECT 1\"}").assertError(ErrorCode.INVALID_QUERY, "'query'");
-        post("/sql", "{\"sql\": \"SELECT ?\", \"parameters\": [[1]]}").assertError(ErrorCode.INVALID_QUERY, "Parameter '1'");
+        post("/sql", "{\"sql\": \"SELECT ?\", \"parameters\": [[1]]}")
+                .assertError(ErrorCode.INVALID_QUERY, "Parameter '1'");
         post("/sql?$top=1", SUM).assertError(ErrorCode.UNKNOWN_OPTION, "'$top'");
         post("/sql", SUM, "Content-Encoding: gzip").assertError(ErrorCode.UNSUPPORTED_MEDIA_TYPE, "compression");
         assertThat(get("/sql").assertError(ErrorCode.METHOD_NOT_ALLOWED, "POST").header("Allow"))
@@ -60,7 +64,8 @@ class SqlDoorTest extends ServerTestBase {
         try (Wire wire = new Wire(port())) {
             wire.send(Wire.request("POST /sql", "Transfer-Encoding: chunked", "Expect: 100-continue"));
             assertThat(wire.readHead().status()).isEqualTo(100);
-            wire.send("6\r\nSELECT\r\n14\r\n sum(id) AS n FROM t\r\n0\r\n\r\n" + request("/sql", SUM + " ".repeat(100_000)));
+            wire.send("6\r\nSELECT\r\n14\r\n sum(id) AS n FROM t\r\n0\r\n\r\n"
+                    + request("/sql", SUM + " ".repeat(100_000)));
             assertThat(wire.read().text()).isEqualTo(ANSWER);
             assertThat(wire.read().text()).isEqualTo(ANSWER);
         }

@@ -8,6 +8,7 @@ import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Grouping;
 import io.sluice.model.plan.Plan;
+import io.sluice.model.plan.Quota;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.plan.ValueSet;
 import io.sluice.model.plan.ValueSets;
@@ -42,6 +43,16 @@ record Relation(String sql, List<Field> fields) {
                     + test + "))";
         }
         return where(test);
+    }
+
+    /** Each key's rows that sort first, ties being broken by position. They come in no particular order. */
+    Relation firstOfEach(Quota quota, List<Plan.SortKey> order) {
+        String keys =
+                quota.keys().stream().map(key -> ScalarSql.key(key, fields)).collect(Collectors.joining(", "));
+        return new Relation(
+                "SELECT *" + from() + " QUALIFY row_number() OVER (PARTITION BY " + keys
+                        + orderBy(order, List.of(POSITION)) + ") <= " + quota.rows(),
+                fields);
     }
 
     Relation head(long rows) {

@@ -1,6 +1,5 @@
 package io.sluice.engine.sql;
 
-import io.sluice.duckdb.Rows;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.LongVector;
 import io.sluice.model.batch.Page;
@@ -71,7 +70,8 @@ final class RowBuffer extends RowSink {
                 left -= taken;
             }
         }
-        Optional<Resume> next = rows() > pageRows ? Optional.of(window.resume(pageRows, lastPosition)) : Optional.empty();
+        Optional<Resume> next =
+                rows() > pageRows ? Optional.of(window.resume(pageRows, lastPosition)) : Optional.empty();
         return new Page(pageRows, Page.Batches.of(page), count, next);
     }
 }

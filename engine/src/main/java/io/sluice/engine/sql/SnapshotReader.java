@@ -15,6 +15,7 @@ import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Grouping;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Position;
+import io.sluice.model.plan.Quota;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.Value;
@@ -56,7 +57,15 @@ final class SnapshotReader {
     }
 
     /** What to read of each row that passes a filter, and in which order. */
-    record Selection(Condition filter, List<Plan.SortKey> order, List<Scalar> columns) {}
+    record Selection(Condition filter, List<Plan.SortKey> order, List<Scalar> columns, Optional<Quota> quota) {
+        Selection(Condition filter, List<Plan.SortKey> order, List<Scalar> columns) {
+            this(filter, order, columns, Optional.empty());
+        }
+
+        Relation withinQuota(Relation rows) {
+            return quota.map(each -> rows.firstOfEach(each, order)).orElse(rows);
+        }
+    }
 
     void rows(List<FileSlice> slices, Selection selection, Optional<Boundary> after, long offset, RowSink into) {
         if (!selection.order().isEmpty()) {
@@ -160,7 +169,11 @@ final class SnapshotReader {
         Condition filter = selection.filter();
         List<Field> fields = fields(
                 filter,
-                Stream.concat(selection.columns().stream(), order.stream().map(Plan.SortKey::term)));
+                Stream.of(
+                                selection.columns(),
+                                order.stream().map(Plan.SortKey::term).toList(),
+                                selection.quota().map(Quota::keys).orElse(List.of()))
+                        .flatMap(List::stream));
         boolean mayStopEarly = order.isEmpty() && !Conditions.isAlways(filter);
         // A stream's reader should not wait for a large download before its first rows either.
         boolean startsSmall = mayStopEarly || (order.isEmpty() && !into.wantsFew());
@@ -177,9 +190,14 @@ final class SnapshotReader {
                             window,
                             fields,
                             filter,
-                            (rows, inOrder) -> table.add(into.wantsFew() ? ahead.apply(rows).first(order, most) : ahead.apply(rows).sql()));
+                            (rows, inOrder) -> table.add(
+                                    into.wantsFew()
+                                            ? selection
+                                                    .withinQuota(ahead.apply(rows))
+                                                    .first(order, most)
+                                            : ahead.apply(rows).sql()));
                     if (into.wantsFew()) {
-                        table.replace(kept.first(order, most));
+                        table.replace(selection.withinQuota(kept).first(order, most));
                     }
                 }
                 readRows(kept, false, selection, offset, into);
@@ -195,7 +213,8 @@ final class SnapshotReader {
             if (skip < matches) {
                 scan(window, fields, Condition.ALWAYS, (all, inOrder) -> {
                     Relation rows = ahead.apply(all.where(filter));
-                    boolean sort = mayStopEarly && inOrder && into.wantsFew() && isSparse(window, all, filter, into.end(skip));
+                    boolean sort =
+                            mayStopEarly && inOrder && into.wantsFew() && isSparse(window, all, filter, into.end(skip));
                     if (!sort || !readSorted(rows, selection, skip, into)) {
                         readRows(rows, inOrder, selection, skip, into);
                     }
@@ -231,8 +250,8 @@ final class SnapshotReader {
     }
 
     private void readRows(Relation rows, boolean inOrder, Selection selection, long offset, RowSink into) {
-        String sql = rows.select(selection.columns(), Relation.POSITION);
-        if (!selection.order().isEmpty() || !inOrder) {
+        String sql = selection.withinQuota(rows).select(selection.columns(), Relation.POSITION);
+        if (!selection.order().isEmpty() || !inOrder || selection.quota().isPresent()) {
             sql += rows.orderBy(selection.order(), List.of(Relation.POSITION)) + into.limit(offset);
         } else if (offset > 0 || into.wanted() <= MAX_PARALLEL_LIMIT) {
             sql += into.limit(offset);

@@ -1,6 +1,5 @@
 package io.sluice.engine.sql;
 
-import io.sluice.model.batch.RowStream;
 import io.sluice.duckdb.DuckDb;
 import io.sluice.engine.sql.SnapshotReader.Selection;
 import io.sluice.index.search.Unanswered;
@@ -12,6 +11,7 @@ import io.sluice.model.Cancellation;
 import io.sluice.model.SluiceException;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Page;
+import io.sluice.model.batch.RowStream;
 import io.sluice.model.plan.Boundary;
 import io.sluice.model.plan.Grouping;
 import io.sluice.model.plan.Plan;
@@ -65,7 +65,9 @@ public final class SqlEngine {
                     RowSink sink = new RowSink(window.remaining()) {
                         @Override
                         void add(Batch batch) {
-                            batches.accept(new Batch(batch.rows(), batch.columns().subList(0, plan.columns().size())));
+                            batches.accept(new Batch(
+                                    batch.rows(),
+                                    batch.columns().subList(0, plan.columns().size())));
                         }
                     };
                     averaging(plan, cautious -> {
@@ -112,7 +114,12 @@ public final class SqlEngine {
         Optional<Boundary> after = window.after().isPresent()
                 ? Optional.of(reader.boundary(window.after().getAsLong(), plan.order()))
                 : Optional.empty();
-        reader.rows(slices, new Selection(plan.filter(), plan.order(), plan.terms()), after, window.offset(), into);
+        reader.rows(
+                slices,
+                new Selection(plan.filter(), plan.order(), plan.terms(), plan.quota()),
+                after,
+                window.offset(),
+                into);
     }
 
     private Page page(Plan plan, Optional<Resume> resume, BiConsumer<Window, RowBuffer> read, LongSupplier countAll) {

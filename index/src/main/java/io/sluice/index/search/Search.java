@@ -5,6 +5,7 @@ import io.sluice.model.plan.Boundary;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Grouping;
 import io.sluice.model.plan.Plan;
+import io.sluice.model.plan.Quota;
 import io.sluice.model.plan.Resume;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.plan.Window;
@@ -60,7 +61,7 @@ public final class Search {
 
     /** Whether a plan that is covered can also be answered together with {@link Unindexed} rows. */
     public static boolean coversInPart(Plan plan) {
-        return plan.groupings().isEmpty() && plan.skip() <= MAX_MIXED_SKIP;
+        return plan.groupings().isEmpty() && plan.quota().isEmpty() && plan.skip() <= MAX_MIXED_SKIP;
     }
 
     /** The terms whose values a plan needs. */
@@ -96,7 +97,9 @@ public final class Search {
         Optional<Boundary> after = window.after().isPresent()
                 ? Optional.of(boundary(plan, window.after().getAsLong(), work).orElseThrow())
                 : Optional.empty();
-        Selection found = select(plan, filter, after, window.offset(), window.fetch(), work);
+        Selection found = plan.quota().isPresent()
+                ? firstOfEach(plan, plan.quota().get(), window.fetch(), work)
+                : select(plan, filter, after, window.offset(), window.fetch(), work);
         int rows = Math.min(found.size(), window.limit());
         Page.Batches batches = found.read(plan.columns(), 0, rows);
         return new Page(
@@ -120,6 +123,15 @@ public final class Search {
                 others.rows(MixedPage.columns(plan), after, wanted));
         return page.cut(
                 window, plan.count() ? OptionalLong.of(count(filter) + others.count()) : OptionalLong.empty(), work);
+    }
+
+    private Selection firstOfEach(Plan plan, Quota quota, int limit, Work work) {
+        Selection found = new Selection();
+        for (int i = 0; i < quota.each().size() && found.size() < limit; i++) {
+            Filter filter = new Filter(quota.each().get(i), false, work);
+            found.addAll(select(plan, filter, Optional.empty(), 0, Math.min(quota.rows(), limit - found.size()), work));
+        }
+        return found;
     }
 
     private long count(Filter filter) {

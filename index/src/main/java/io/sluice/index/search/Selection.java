@@ -33,6 +33,14 @@ final class Selection {
         runs.add(new Run(space, slots.size()));
     }
 
+    void addAll(Selection other) {
+        int from = 0;
+        for (Run run : other.runs) {
+            add(run.space(), other.slots.slice(from, run.end()), 0, run.end() - from);
+            from = run.end();
+        }
+    }
+
     int size() {
         return slots.size();
     }
