@@ -20,6 +20,7 @@ import io.sluice.model.query.QueryParser;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.Primitive;
 import io.sluice.model.type.StructType;
+import io.sluice.storage.CacheException;
 import io.sluice.storage.DiskCache;
 import io.sluice.storage.remote.RemoteStore;
 import io.sluice.testkit.DeltaFixture;
@@ -27,6 +28,7 @@ import io.sluice.testkit.FolderContainer;
 import io.sluice.testkit.ParquetFixture;
 import io.sluice.testkit.naive.RandomTable;
 import java.io.File;
+import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +44,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -269,12 +274,44 @@ class BufferPoolTest {
     }
 
     @Test
+    void readersAreRightWhileCopiesComeAndGo() throws Exception {
+        record Version(Snapshot snapshot, List<List<Object>> rows) {}
+        DeltaFixture table = table().append(rows(0, 100));
+        List<Node> neighbours = List.of(new Node(4 << 20, false), new Node(4 << 20, false));
+        Node first = neighbours.getFirst();
+        List<Version> versions = new ArrayList<>();
+        for (int i = 1; i <= 4; i++) {
+            table.append(rows(i * 100L, i * 100L + 50)).delete(row -> (long) row.getFirst() % 100 == table.version());
+            versions.add(new Version(first.latest(), List.copyOf(table.rows())));
+            table.compact();
+        }
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            List<Future<Integer>> readers = IntStream.range(0, 4)
+                    .mapToObj(seed -> threads.submit(() -> {
+                        Random random = new Random(seed);
+                        for (int i = 0; i < 40; i++) {
+                            Version version = versions.get(random.nextInt(versions.size()));
+                            neighbours.get(seed % 2).expect(version.snapshot(), version.rows());
+                            if (random.nextInt(10) == 0) {
+                                evictAllUnread(first.cache);
+                            }
+                        }
+                        return seed;
+                    }))
+                    .toList();
+            for (Future<Integer> reader : readers) {
+                reader.get();
+            }
+        }
+    }
+
+    @Test
     void anEvictedCopyGivesWayToTheFiles() throws Exception {
         DeltaFixture table = table().append(rows(0, 100));
         Node node = new Node(4 << 20, false);
         node.heat();
         assertThat(node.expect(node.latest(), table.rows())).isEqualTo(Read.COPY);
-        node.cache.create(Fingerprint.of("other"), path -> Files.write(path, new byte[(4 << 20) - 100]));
+        assertThat(evictAllUnread(node.cache)).isTrue();
 
         assertThat(node.expect(node.latest(), table.rows())).isEqualTo(Read.FILES);
         assertThat(node.run("SELECT 1 FROM duckdb_databases() WHERE database_name LIKE 'copy%'"))
@@ -336,6 +373,17 @@ class BufferPoolTest {
         try (TableScan scan =
                 node.pool.openFirst(snapshot, snapshot.schema().fields(), Condition.ALWAYS, 7, new Cancellation())) {
             assertThat(node.run(scan.sql())).hasSizeBetween(7, 10);
+        }
+    }
+
+    /** Says whether that was all. */
+    private static boolean evictAllUnread(DiskCache cache) throws IOException {
+        try {
+            cache.create(Fingerprint.of("other"), path -> Files.write(path, new byte[(int) cache.budgetBytes() - 100]))
+                    .delete();
+            return true;
+        } catch (CacheException _) {
+            return false;
         }
     }
 
