@@ -26,8 +26,6 @@ public final class Clouds {
         for (String sdk : List.of("com.azure", "com.microsoft.aad", "software.amazon.awssdk")) {
             System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log." + sdk, "off");
         }
-        // Java 17 keeps an idle connection for 20 minutes, long after Azure's network has silently dropped it.
-        System.getProperties().putIfAbsent("jdk.httpclient.keepalive.timeout", "30");
     }
 
     /**
@@ -37,13 +35,11 @@ public final class Clouds {
      */
     public Container open(StorageUrl url, Credentials settings) {
         settings.checkFit(url.place());
-        if (url.place() instanceof StorageUrl.Azure place) {
-            return azure().open(place, url.sas(), settings);
-        }
-        if (url.place() instanceof StorageUrl.S3 place) {
-            return s3().open(place, settings);
-        }
-        return gcs().open((StorageUrl.Gcs) url.place(), settings);
+        return switch (url.place()) {
+            case StorageUrl.Azure place -> azure().open(place, url.sas(), settings);
+            case StorageUrl.S3 place -> s3().open(place, settings);
+            case StorageUrl.Gcs place -> gcs().open(place, settings);
+        };
     }
 
     /**

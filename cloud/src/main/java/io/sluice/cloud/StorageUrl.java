@@ -66,10 +66,11 @@ public final class StorageUrl {
 
     /** The name of the container, the bucket or the Fabric workspace. */
     public String containerName() {
-        if (place instanceof Azure azure) {
-            return azure.container();
-        }
-        return place instanceof S3 s3 ? s3.bucket() : ((Gcs) place).bucket();
+        return switch (place) {
+            case Azure azure -> azure.container();
+            case S3 s3 -> s3.bucket();
+            case Gcs gcs -> gcs.bucket();
+        };
     }
 
     public boolean sharesContainerWith(StorageUrl other) {
@@ -100,14 +101,14 @@ public final class StorageUrl {
 
     @Override
     public String toString() {
-        String root;
-        if (place instanceof Azure azure) {
-            root = azure.host()
-                    .map(host -> "abfss://" + azure.container() + "@" + host.replace(".blob.", ".dfs."))
-                    .orElse("az://" + azure.container());
-        } else {
-            root = place instanceof S3 s3 ? "s3://" + s3.bucket() : "gs://" + ((Gcs) place).bucket();
-        }
+        String root = switch (place) {
+            case Azure azure ->
+                azure.host()
+                        .map(host -> "abfss://" + azure.container() + "@" + host.replace(".blob.", ".dfs."))
+                        .orElse("az://" + azure.container());
+            case S3 s3 -> "s3://" + s3.bucket();
+            case Gcs gcs -> "gs://" + gcs.bucket();
+        };
         return key.isEmpty() ? root : root + "/" + key;
     }
 }

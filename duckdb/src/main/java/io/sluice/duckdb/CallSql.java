@@ -21,10 +21,10 @@ final class CallSql {
     private CallSql() {}
 
     static String of(Scalar.Call call, List<String> arguments) {
-        String a = arguments.get(0);
-        String b = arguments.get(arguments.size() - 1);
-        DataType first = call.arguments().get(0).type();
-        DataType last = call.arguments().get(arguments.size() - 1).type();
+        String a = arguments.getFirst();
+        String b = arguments.getLast();
+        DataType first = call.arguments().getFirst().type();
+        DataType last = call.arguments().getLast().type();
         DataType type = call.type();
         String sql = switch (call.operation()) {
             case ADD -> cast(a, type) + " + " + cast(b, type);

@@ -23,17 +23,17 @@ public final class ConditionSql {
 
     /** Column {@code i} of {@code columns} is called {@link Sql#column}{@code (i)}. */
     public static String of(Condition condition, List<Field> columns) {
-        if (condition instanceof Condition.And and) {
-            return and.parts().isEmpty() ? "true" : join(" AND ", each(and.parts(), columns));
-        }
-        if (condition instanceof Condition.Or or) {
-            return anyOf(each(or.parts(), columns));
-        }
-        if (condition instanceof Condition.Contains contains) {
-            return (contains.negated() ? "(NOT " : "(") + (contains.atEnd() ? "ends_with(" : "contains(")
-                    + ScalarSql.of(contains.term(), columns) + ", " + Sql.string(contains.text()) + "))";
-        }
-        Condition.In in = (Condition.In) condition;
+        return switch (condition) {
+            case Condition.And(var parts) -> parts.isEmpty() ? "true" : join(" AND ", each(parts, columns));
+            case Condition.Or(var parts) -> anyOf(each(parts, columns));
+            case Condition.Contains contains ->
+                (contains.negated() ? "(NOT " : "(") + (contains.atEnd() ? "ends_with(" : "contains(")
+                        + ScalarSql.of(contains.term(), columns) + ", " + Sql.string(contains.text()) + "))";
+            case Condition.In in -> in(in, columns);
+        };
+    }
+
+    private static String in(Condition.In in, List<Field> columns) {
         String term = ScalarSql.of(in.term(), columns);
         DataType type = in.term().type();
         if (type == Primitive.BOOLEAN) {

@@ -95,8 +95,7 @@ public final class DuckDb implements AutoCloseable {
     public void execute(String sql, Cancellation cancellation) {
         try (DuckDBConnection connection = connect();
                 var statement = connection.prepareStatement(sql)) {
-            Cancellation.Registration registration = cancellation.onCancel(() -> Rows.interrupt(statement));
-            try (registration) {
+            try (var _ = cancellation.onCancel(() -> Rows.interrupt(statement))) {
                 cancellation.check();
                 statement.execute();
             }

@@ -15,37 +15,30 @@ public final class ScalarSql {
 
     /** Column {@code i} of {@code columns} is called {@link Sql#column}{@code (i)}. */
     public static String of(Scalar term, List<Field> columns) {
-        if (term instanceof Scalar.Column column) {
-            int index = columns.indexOf(column.field());
-            if (index < 0) {
-                throw new IllegalArgumentException(column + " is not among the columns given");
+        return switch (term) {
+            case Scalar.Column(Field field) -> {
+                int index = columns.indexOf(field);
+                if (index < 0) {
+                    throw new IllegalArgumentException(term + " is not among the columns given");
+                }
+                yield Sql.column(index);
             }
-            return Sql.column(index);
-        }
-        if (term instanceof Scalar.Constant constant) {
-            return Sql.literal(constant.value(), constant.type());
-        }
-        if (term instanceof Scalar.Member member) {
-            StructType struct = (StructType) member.struct().type();
-            return member(of(member.struct(), columns), struct.fields().indexOf(member.field()));
-        }
-        if (term instanceof Scalar.Call call) {
-            return CallSql.of(
-                    call,
-                    call.arguments().stream()
-                            .map(argument -> of(argument, columns))
-                            .toList());
-        }
-        if (term instanceof Scalar.Passes passes) {
-            return passes(passes.condition(), columns);
-        }
-        if (term instanceof Scalar.Lambda lambda) {
-            return lambda(lambda, columns);
-        }
-        if (term instanceof Scalar.Narrowed narrowed) {
-            return narrow(of(narrowed.whole(), columns), narrowed.whole().type(), narrowed.type(), 0);
-        }
-        return "e" + ((Scalar.Element) term).depth();
+            case Scalar.Constant constant -> Sql.literal(constant.value(), constant.type());
+            case Scalar.Member(Scalar struct, Field field) ->
+                member(
+                        of(struct, columns),
+                        ((StructType) struct.type()).fields().indexOf(field));
+            case Scalar.Call call ->
+                CallSql.of(
+                        call,
+                        call.arguments().stream()
+                                .map(argument -> of(argument, columns))
+                                .toList());
+            case Scalar.Passes(Condition condition) -> passes(condition, columns);
+            case Scalar.Lambda lambda -> lambda(lambda, columns);
+            case Scalar.Narrowed(Scalar whole, DataType type) -> narrow(of(whole, columns), whole.type(), type, 0);
+            case Scalar.Element element -> "e" + element.depth();
+        };
     }
 
     /**

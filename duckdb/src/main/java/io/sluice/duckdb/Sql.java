@@ -31,24 +31,23 @@ public final class Sql {
 
     /** Instants are plain timestamps in UTC, which keeps time zones out of DuckDB; a variant is its JSON text. */
     public static String type(DataType type) {
-        if (type instanceof DecimalType decimal) {
-            return "DECIMAL(" + decimal.precision() + "," + decimal.scale() + ")";
-        }
-        if (type instanceof ListType list) {
-            return type(list.element()) + "[]";
-        }
-        if (type instanceof MapType map) {
-            return "MAP(" + type(map.key()) + "," + type(map.value()) + ")";
-        }
-        if (type instanceof StructType struct) {
-            if (struct.fields().isEmpty()) {
-                return "STRUCT(unused BOOLEAN)"; // DuckDB has no struct type without members
-            }
-            return IntStream.range(0, struct.fields().size())
-                    .mapToObj(i -> member(i) + " " + type(struct.fields().get(i).type()))
-                    .collect(Collectors.joining(",", "STRUCT(", ")"));
-        }
-        return switch ((Primitive) type) {
+        return switch (type) {
+            case DecimalType decimal -> "DECIMAL(" + decimal.precision() + "," + decimal.scale() + ")";
+            case ListType list -> type(list.element()) + "[]";
+            case MapType map -> "MAP(" + type(map.key()) + "," + type(map.value()) + ")";
+            // DuckDB has no struct type without members.
+            case StructType struct when struct.fields().isEmpty() -> "STRUCT(unused BOOLEAN)";
+            case StructType struct ->
+                IntStream.range(0, struct.fields().size())
+                        .mapToObj(i ->
+                                member(i) + " " + type(struct.fields().get(i).type()))
+                        .collect(Collectors.joining(",", "STRUCT(", ")"));
+            case Primitive primitive -> primitive(primitive);
+        };
+    }
+
+    private static String primitive(Primitive type) {
+        return switch (type) {
             case BOOLEAN -> "BOOLEAN";
             case INT8 -> "TINYINT";
             case INT16 -> "SMALLINT";

@@ -184,8 +184,7 @@ public final class DiskCache implements AutoCloseable {
 
     private static void await(CompletableFuture<Boolean> other, Cancellation cancellation) {
         CompletableFuture<Boolean> wait = other.copy();
-        Cancellation.Registration registration = cancellation.onCancel(() -> wait.complete(false));
-        try (registration) {
+        try (var _ = cancellation.onCancel(() -> wait.complete(false))) {
             wait.join();
         }
         cancellation.check();

@@ -18,17 +18,12 @@ public final class FileSkipping {
 
     /** False only if no row of the file passes. */
     public static boolean mayMatch(DataFile file, Condition condition) {
-        if (condition instanceof Condition.And and) {
-            return and.parts().stream().allMatch(part -> mayMatch(file, part));
-        }
-        if (condition instanceof Condition.Or or) {
-            return or.parts().stream().anyMatch(part -> mayMatch(file, part));
-        }
-        if (condition instanceof Condition.In in) {
-            return overlaps(bounds(file, in.term()), in.values());
-        }
-        return !(condition instanceof Condition.Contains contains)
-                || bounds(file, contains.term()).mayHaveValues();
+        return switch (condition) {
+            case Condition.And(var parts) -> parts.stream().allMatch(part -> mayMatch(file, part));
+            case Condition.Or(var parts) -> parts.stream().anyMatch(part -> mayMatch(file, part));
+            case Condition.In in -> overlaps(bounds(file, in.term()), in.values());
+            case Condition.Contains contains -> bounds(file, contains.term()).mayHaveValues();
+        };
     }
 
     private static ColumnBounds bounds(DataFile file, Scalar term) {

@@ -104,8 +104,7 @@ final class Calls {
 
     private static void sleep(long nanos, Cancellation cancellation) throws InterruptedException {
         CountDownLatch cancelled = new CountDownLatch(1);
-        Cancellation.Registration registration = cancellation.onCancel(cancelled::countDown);
-        try (registration) {
+        try (var _ = cancellation.onCancel(cancelled::countDown)) {
             if (cancelled.await(nanos, TimeUnit.NANOSECONDS)) {
                 throw cancellation.reason();
             }
