@@ -141,6 +141,16 @@ public final class Catalog {
         }
     }
 
+    /** Names to suggest for a misspelt one, by what is known so far. Loads no table, and may lack some. */
+    public List<String> knownNames() {
+        return mounts.knownNames();
+    }
+
+    /** The failure for an unknown name, which suggests the nearest of {@code names}. */
+    public static SluiceException notFound(String name, List<String> names) {
+        return Discovery.notFound(name, names);
+    }
+
     /** Loads every table. A shortcut that fails is unidentified, as a table that fails is. */
     public Listing list(Duration maxAge) {
         return mounts.list(byDefault -> maxAge);

@@ -36,6 +36,11 @@ final class DiscoveredTables implements Mount {
     }
 
     @Override
+    public List<String> knownNames() {
+        return discovery.knownNames();
+    }
+
+    @Override
     public String resolve(String name, Freshness freshness) {
         return find(name, freshness).name();
     }

@@ -107,7 +107,13 @@ final class Discovery {
     }
 
     SluiceException notFound(String name) {
-        // A suggestion is not worth listing the whole lake again, nor a remote one for the first time.
+        List<String> names = new ArrayList<>(knownNames());
+        names.removeIf(name::equalsIgnoreCase);
+        return notFound(name, names);
+    }
+
+    /** Names to suggest, which is not worth listing the whole lake again, nor a remote one for the first time. */
+    List<String> knownNames() {
         Freshness anyAge = Freshness.anyAge();
         List<String> names = new ArrayList<>(shortcuts);
         Function<Folder, Optional<Checked<Folder.Survey>>> known = folder -> {
@@ -122,8 +128,8 @@ final class Discovery {
         };
         oneForEachName(collect(known, prefix -> true, anyAge.askedAt(), Parallel.LOCAL))
                 .forEach(found -> names.add(found.name()));
-        names.removeIf(other -> other.isEmpty() || other.equalsIgnoreCase(name));
-        return notFound(name, names);
+        names.removeIf(String::isEmpty);
+        return names;
     }
 
     static SluiceException notFound(String name, List<String> names) {

@@ -17,6 +17,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The lake and the shortcuts. A shortcut has its name and all that start with it and a dot, whatever their case, so
@@ -56,6 +57,13 @@ final class Mounts {
 
     Mount of(String table) {
         return find(table).orElseThrow(() -> Discovery.notFound(table, List.copyOf(shortcuts.keySet())));
+    }
+
+    List<String> knownNames() {
+        return Stream.concat(lake.stream(), shortcuts.values().stream())
+                .flatMap(mount -> mount.knownNames().stream())
+                .distinct()
+                .toList();
     }
 
     /** Fails only if the lake does. */

@@ -77,10 +77,14 @@ final class PatternTable implements Mount {
     }
 
     @Override
+    public List<String> knownNames() {
+        return Stream.concat(Stream.of(name), shortcuts.stream()).toList();
+    }
+
+    @Override
     public String resolve(String asked, Freshness freshness) {
         if (!asked.equalsIgnoreCase(name)) {
-            throw Discovery.notFound(
-                    asked, Stream.concat(Stream.of(name), shortcuts.stream()).toList());
+            throw Discovery.notFound(asked, knownNames());
         }
         return name;
     }
