@@ -108,7 +108,8 @@ public enum NaturalSql {
         return distinct;
     }
 
-    private static String fold(String name) {
+    /** A name as DuckDB compares it. */
+    public static String fold(String name) {
         char[] letters = name.toCharArray();
         for (int i = 0; i < letters.length; i++) {
             letters[i] = letters[i] < 128 ? Character.toLowerCase(letters[i]) : letters[i];

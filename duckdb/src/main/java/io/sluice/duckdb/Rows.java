@@ -3,6 +3,7 @@ package io.sluice.duckdb;
 import io.sluice.model.Cancellation;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Vector;
+import io.sluice.model.plan.Scalar;
 import io.sluice.model.type.DataType;
 import java.io.IOException;
 import java.sql.PreparedStatement;
@@ -33,6 +34,7 @@ public final class Rows implements AutoCloseable {
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private final BufferAllocator allocator;
     private final @Nullable Input input;
+    private final List<Scalar.Constant> parameters;
     private final ArrowReader reader;
 
     Rows(
@@ -42,11 +44,37 @@ public final class Rows implements AutoCloseable {
             @Nullable Input input,
             List<DataType> types,
             Cancellation cancellation) {
+        this(connection, allocator, sql, input, List.of(), types, cancellation, true);
+    }
+
+    /** For a {@link Session}, which keeps its connection. */
+    static Rows borrowing(
+            DuckDBConnection connection,
+            BufferAllocator allocator,
+            String sql,
+            List<Scalar.Constant> parameters,
+            List<DataType> types,
+            Cancellation cancellation) {
+        return new Rows(connection, allocator, sql, null, parameters, types, cancellation, false);
+    }
+
+    private Rows(
+            DuckDBConnection connection,
+            BufferAllocator allocator,
+            String sql,
+            @Nullable Input input,
+            List<Scalar.Constant> parameters,
+            List<DataType> types,
+            Cancellation cancellation,
+            boolean ownsConnection) {
         this.allocator = allocator;
+        this.parameters = parameters;
         this.input = input;
         this.types = types;
         this.cancellation = cancellation;
-        resources.push(connection);
+        if (ownsConnection) {
+            resources.push(connection);
+        }
         try {
             DuckDBResultSet result = start(connection, sql);
             resources.push(result);
@@ -92,6 +120,7 @@ public final class Rows implements AutoCloseable {
         }
         PreparedStatement statement = connection.prepareStatement(sql);
         resources.push(statement);
+        Parameters.bind(statement, parameters);
         resources.push(cancellation.onCancel(() -> interrupt(statement)));
         cancellation.check();
         return (DuckDBResultSet) statement.executeQuery();

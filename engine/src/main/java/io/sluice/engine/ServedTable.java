@@ -145,7 +145,7 @@ final class ServedTable {
 
     private Set<Scalar> warm(TableState state, EngineSettings.Table own) {
         Set<Scalar> terms = new LinkedHashSet<>();
-        for (String column : own.warm()) {
+        for (String column : settings.choice() == EngineChoice.DUCKDB ? List.<String>of() : own.warm()) {
             try {
                 Query select =
                         QueryParser.parse(List.of(Map.entry("$select", '"' + column.replace("\"", "\"\"") + '"')));

@@ -3,6 +3,7 @@ package io.sluice.engine;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sluice.engine.pool.BufferPool;
+import io.sluice.engine.select.Selects;
 import io.sluice.index.ColumnIndex;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.catalog.Listing;
@@ -29,6 +30,8 @@ final class ServedTables implements AutoCloseable {
     private final ColumnIndex index;
     private final EngineSettings settings;
     private final Lane lookups;
+    private final Selects selects;
+    private final SqlRuns runs;
 
     /** A shortcut whose store hangs holds up only its own threads. */
     private final Map<String, Lane> shortcutLookups = new ConcurrentHashMap<>();
@@ -53,6 +56,8 @@ final class ServedTables implements AutoCloseable {
         this.index = index;
         this.settings = settings;
         this.lookups = workers.lanes().lookups();
+        this.selects = new Selects(catalog, pool, settings);
+        this.runs = new SqlRuns(selects, settings.queryTime());
     }
 
     /** A table, or a view as this caller sees it. */
@@ -74,12 +79,12 @@ final class ServedTables implements AutoCloseable {
 
     /** See {@link Engine#select}. */
     CompletableFuture<SqlResult> select(SqlRequest request, Cancellation cancellation) {
-        throw new UnsupportedOperationException();
+        return runs.start(request, cancellation);
     }
 
     /** See {@link Engine#describe}. */
     List<Field> describe(SqlRequest request) {
-        throw new UnsupportedOperationException();
+        return selects.describe(request, new Cancellation());
     }
 
     private ServedTable whole(String name) {
@@ -104,6 +109,7 @@ final class ServedTables implements AutoCloseable {
     @Override
     public void close() {
         shortcutLookups.values().forEach(Lane::close);
+        runs.close();
     }
 
     private ServedTable narrowed(Narrowed part) {
