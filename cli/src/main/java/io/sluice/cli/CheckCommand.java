@@ -54,6 +54,9 @@ final class CheckCommand implements Callable<Integer> {
         } else if (located) {
             complete = collect(faults, () -> faults.addAll(againstLake(configFile)));
         }
+        if (!complete) {
+            faults.addAll(OfflineCheck.of(configFile));
+        }
         faults.sort(Comparator.comparingInt(Fault::line));
         faults.forEach(fault -> out.println(Terminal.printable(Main.withoutQueries(fault.toString()))));
         configFile.unresolved().forEach(gap -> err.println("Not checked: " + gap));

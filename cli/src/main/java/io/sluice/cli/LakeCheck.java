@@ -80,7 +80,7 @@ final class LakeCheck {
 
     private void view(String name, Config.View view) {
         attempt(
-                List.of("views", name, view.sqlFile().isPresent() ? "sql_file" : "sql"),
+                List.of("views", name, view.selectKey()),
                 () -> engine.describe(new SqlRequest("FROM " + Sql.identifier(name), Map.of(), Access.ALL)));
     }
 

@@ -9,7 +9,9 @@ import io.sluice.server.SluiceServer;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -54,16 +56,21 @@ public final class Main {
     /** Runs a command and gives its exit code. One that serves returns when its thread is interrupted. */
     static int run(Environment environment, Terminal terminal, PrintWriter err, String... arguments) {
         PrintWriter out = new PrintWriter(terminal.out(), true, UTF_8);
+        List<Object> commands = List.of(
+                new DemoCommand(environment, out, err),
+                new ServeCommand(environment, err),
+                new TablesCommand(environment, out, err),
+                new SqlCommand(environment, terminal),
+                new ExportCommand(environment, err),
+                new CheckCommand(environment, out, err),
+                new SchemaCommand(out));
         CommandLine line = new CommandLine(new Main());
+        needed(commands, arguments).forEach(line::addSubcommand);
+        // A SELECT may begin with a comment, which looks like an option.
+        Optional.ofNullable(line.getSubcommands().get("sql"))
+                .ifPresent(sql -> sql.setUnmatchedOptionsArePositionalParams(true));
         IParameterExceptionHandler usage = line.getParameterExceptionHandler();
-        return line.addSubcommand(new DemoCommand(environment, out, err))
-                .addSubcommand(new ServeCommand(environment, err))
-                .addSubcommand(new TablesCommand(environment, out, err))
-                .addSubcommand(SqlCommand.of(environment, terminal))
-                .addSubcommand(new ExportCommand(environment, err))
-                .addSubcommand(new CheckCommand(environment, out, err))
-                .addSubcommand(new SchemaCommand(out))
-                .registerConverter(
+        return line.registerConverter(
                         Path.class, text -> environment.workingFolder().resolve(text))
                 .setExpandAtFiles(false)
                 .setOut(out)
@@ -87,6 +94,17 @@ public final class Main {
                     return CommandLine.ExitCode.SOFTWARE;
                 })
                 .execute(arguments);
+    }
+
+    /** Reading a command's options takes milliseconds, so the others are left out when one is named. */
+    private static List<Object> needed(List<Object> commands, String... arguments) {
+        for (Object command : commands) {
+            if (arguments.length > 0
+                    && command.getClass().getAnnotation(Command.class).name().equals(arguments[0])) {
+                return List.of(command);
+            }
+        }
+        return commands;
     }
 
     /** A URL with a SAS may have been given where something else was expected, and be quoted as that. */

@@ -26,7 +26,6 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
@@ -71,14 +70,9 @@ final class SqlCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;
 
-    private SqlCommand(Environment environment, Terminal terminal) {
+    SqlCommand(Environment environment, Terminal terminal) {
         this.environment = environment;
         this.terminal = terminal;
-    }
-
-    static CommandLine of(Environment environment, Terminal terminal) {
-        // A SELECT may begin with a comment, which looks like an option.
-        return new CommandLine(new SqlCommand(environment, terminal)).setUnmatchedOptionsArePositionalParams(true);
     }
 
     @Override

@@ -59,6 +59,11 @@ public record Config(
         public String select() {
             return sql.or(() -> sqlFile.map(SqlFile::text)).orElseThrow();
         }
+
+        /** The key that gave {@link #select}. */
+        public String selectKey() {
+            return sql.isPresent() ? "sql" : "sql_file";
+        }
     }
 
     /** The settings of the disk cache. */

@@ -29,6 +29,11 @@ public record RouteEntry(
             @Keys.Named("default") Optional<String> fallback,
             Optional<Boolean> required) {}
 
+    /** Its SELECT, wherever that is written. */
+    public Optional<String> statement() {
+        return sql.or(() -> sqlFile.map(SqlFile::text));
+    }
+
     public Route toRoute() {
         Map<String, Route.Parameter> declared = new LinkedHashMap<>();
         parameters.forEach((key, given) -> declared.put(
@@ -37,7 +42,7 @@ public record RouteEntry(
                 name,
                 path,
                 table,
-                sql.or(() -> sqlFile.map(SqlFile::text)),
+                statement(),
                 declared,
                 select,
                 rename,
