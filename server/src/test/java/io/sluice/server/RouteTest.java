@@ -130,7 +130,7 @@ class RouteTest extends ServerTestBase {
     void aCursorIsBoundToThePathAndATagToTheRoute() {
         add("/by/{kind}", _ -> {});
         String link = get("/by/a&b?$first=1").nextLink();
-        get(link.replace("a&b", "other")).assertError(ErrorCode.INVALID_CURSOR);
+        get(link.replace("a&b", "other")).assertError(ErrorCode.INVALID_CURSOR, "$after");
         String tag = get("/by/a&b").header("ETag");
         assertThat(get("/by/a&b", "If-None-Match", tag).status()).isEqualTo(304);
         stop();
