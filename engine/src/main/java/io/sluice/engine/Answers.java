@@ -179,8 +179,10 @@ final class Answers implements AutoCloseable {
         try {
             return navigate(picked, visit(picked), cancellation);
         } catch (Visit.NotAtHand _) {
-            return visits.supply(() -> navigate(picked, visit(picked).mayWait(cancellation), cancellation))
+            @SuppressWarnings("FutureReturnValueIgnored") // the inner future is composed
+            CompletableFuture<Answer> answer = visits.supply(() -> navigate(picked, visit(picked).mayWait(cancellation), cancellation))
                     .thenCompose(Function.identity());
+            return answer;
         }
     }
 

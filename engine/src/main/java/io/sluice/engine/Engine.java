@@ -59,7 +59,11 @@ public final class Engine implements AutoCloseable {
         tables = new ServedTables(catalog, scanner, caches.index(), caches.pool(), workers, settings);
         deadlines = new Deadlines(settings.queryTime());
         answers = new Answers(
-                settings, tables, new Pages(workers, deadlines), new Cursors(settings.cursorSecret(), tuning.clock()), deadlines);
+                settings,
+                tables,
+                new Pages(workers, deadlines),
+                new Cursors(settings.cursorSecret(), tuning.clock()),
+                deadlines);
         settings.tables().forEach((name, table) -> {
             if (!table.warm().isEmpty()) {
                 warming.add(tables.whole(name, Access.ALL)

@@ -78,7 +78,7 @@ public record EngineSettings(
                 ? exact
                 : tables.entrySet().stream()
                         .filter(entry -> names(entry.getKey(), name))
-                        .max(Comparator.comparing(entry -> entry.getKey().length()))
+                        .max(Comparator.comparingInt(entry -> entry.getKey().length()))
                         .map(Map.Entry::getValue)
                         .orElse(Table.DEFAULT);
     }

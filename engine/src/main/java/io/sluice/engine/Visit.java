@@ -32,9 +32,6 @@ final class Visit implements Tables {
     /** Handling so many rows takes about a millisecond. */
     private static final long ROWS_AT_HAND = 12_000;
 
-    private static final SluiceException STEP_ENDED =
-            new SluiceException(ErrorCode.CANCELLED, "The query has been answered.");
-
     /** Ends a visit that cannot wait. */
     static final class NotAtHand extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -166,7 +163,7 @@ final class Visit implements Tables {
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         } finally {
-            own.cancel(STEP_ENDED);
+            own.cancel(new SluiceException(ErrorCode.CANCELLED, "The query has been answered."));
         }
     }
 

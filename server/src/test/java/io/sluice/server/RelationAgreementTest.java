@@ -1,5 +1,10 @@
 package io.sluice.server;
 
+import static io.sluice.model.type.Primitive.INT32;
+import static io.sluice.model.type.Primitive.INT64;
+import static io.sluice.model.type.Primitive.STRING;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.engine.EngineChoice;
 import io.sluice.model.type.ListType;
 import io.sluice.model.type.StructType;
@@ -12,15 +17,11 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.sluice.model.type.Primitive.INT32;
-import static io.sluice.model.type.Primitive.INT64;
-import static io.sluice.model.type.Primitive.STRING;
 
 /** A relation must give what a table gives that holds the related rows in a struct or a list of the same name. */
 class RelationAgreementTest extends ServerTestBase {
-    private static final StructType OTHER = schema("a", INT64, "b", STRING, "n", INT32, "s", STRING, "tags", new ListType(STRING));
+    private static final StructType OTHER =
+            schema("a", INT64, "b", STRING, "n", INT32, "s", STRING, "tags", new ListType(STRING));
 
     private final Random random = new Random(20_270_108);
 
@@ -30,27 +31,42 @@ class RelationAgreementTest extends ServerTestBase {
         choice = engineChoice;
         List<List<Object>> all = rows(700, _ -> other());
         List<List<Object>> unique = List.copyOf(all.stream()
-                .collect(Collectors.toMap(row -> row.subList(0, 2), row -> row, (first, _) -> first, LinkedHashMap::new))
+                .collect(
+                        Collectors.toMap(row -> row.subList(0, 2), row -> row, (first, _) -> first, LinkedHashMap::new))
                 .values());
         List<List<Object>> own = rows(600, id -> row(id, maybe(random.nextInt(40)), maybe("k" + random.nextInt(30))));
-        DeltaFixture.create(folder(), schema("id", INT32, "a", INT32, "b", STRING)).append(own);
+        DeltaFixture.create(folder(), schema("id", INT32, "a", INT32, "b", STRING))
+                .append(own);
         DeltaFixture.create(lake.resolve("unique"), OTHER).append(unique);
-        DeltaFixture.create(lake.resolve("all"), OTHER).append(all.subList(0, 300)).append(all.subList(300, 700));
+        DeltaFixture.create(lake.resolve("all"), OTHER)
+                .append(all.subList(0, 300))
+                .append(all.subList(300, 700));
         DeltaFixture.create(lake.resolve("joined"), schema("id", INT32, "one", OTHER, "many", new ListType(OTHER)))
                 .append(own.stream()
-                        .map(row -> row(row.getFirst(), related(row, unique).stream().findFirst().orElse(null), related(row, all)))
+                        .map(row -> row(
+                                row.getFirst(),
+                                related(row, unique).stream().findFirst().orElse(null),
+                                related(row, all)))
                         .toList());
         tables.put("unique", Declare.key("a", "b").build());
         Map<String, String> on = Map.of("a", "a", "b", "b");
-        tables.put(TABLE, Declare.key().relation("one", "unique", on, null).relation("many", "all", on, null).build());
+        tables.put(
+                TABLE,
+                Declare.key()
+                        .relation("one", "unique", on, null)
+                        .relation("many", "all", on, null)
+                        .build());
 
         for (int i = 0; i < 40; i++) {
             String filter = "$filter=" + encode(junction(2, this::testOfRow));
-            assertThat(follow("/api/t?" + filter, "id")).as(filter).isEqualTo(follow("/api/joined?$select=id&" + filter, "id"));
+            assertThat(follow("/api/t?" + filter, "id"))
+                    .as(filter)
+                    .isEqualTo(follow("/api/joined?$select=id&" + filter, "id"));
         }
         String joined = get("/api/joined").ok().text();
         assertThat(get("/api/t?$select=id&$expand=one,many").ok().text()).isEqualTo(joined);
-        assertThat(get("/api/t?$select=id&$expand=one,many($top=99)").ok().text()).isEqualTo(joined);
+        assertThat(get("/api/t?$select=id&$expand=one,many($top=99)").ok().text())
+                .isEqualTo(joined);
     }
 
     private String testOfRow() {
@@ -112,7 +128,9 @@ class RelationAgreementTest extends ServerTestBase {
 
     private static List<List<Object>> related(List<Object> row, List<List<Object>> others) {
         return row.get(1) instanceof Integer a && row.get(2) instanceof String b
-                ? others.stream().filter(other -> Long.valueOf(a).equals(other.get(0)) && b.equals(other.get(1))).toList()
+                ? others.stream()
+                        .filter(other -> Long.valueOf(a).equals(other.get(0)) && b.equals(other.get(1)))
+                        .toList()
                 : List.of();
     }
 }

@@ -1,5 +1,10 @@
 package io.sluice.server;
 
+import static io.sluice.model.type.Primitive.INT32;
+import static io.sluice.model.type.Primitive.INT64;
+import static io.sluice.model.type.Primitive.STRING;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.engine.EngineChoice;
 import io.sluice.model.ErrorCode;
 import io.sluice.testkit.DeltaFixture;
@@ -8,14 +13,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.sluice.model.type.Primitive.INT32;
-import static io.sluice.model.type.Primitive.INT64;
-import static io.sluice.model.type.Primitive.STRING;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Orders lead to customers, and customers to cities. */
 @ParameterizedClass
@@ -32,14 +32,28 @@ class RelationTest extends ServerTestBase {
         choice = engineChoice;
         DeltaFixture.create(lake.resolve("cities"), schema("country", STRING, "code", STRING, "name", STRING))
                 .append(List.of(row("NO", "a", "Oslo"), row("NO", "b", "Bergen"), row("SE", "a", "Lund")));
-        customers = DeltaFixture.create(lake.resolve("customers"), schema("id", INT32, "name", STRING, "country", STRING, "city", STRING))
-                .append(List.of(row(1, "Ann", "NO", "a"), row(2, "Bo", "SE", "a"), row(3, null, "SE", "b"), row(4, "Di", "no", "b")));
+        customers = DeltaFixture.create(
+                        lake.resolve("customers"),
+                        schema("id", INT32, "name", STRING, "country", STRING, "city", STRING))
+                .append(List.of(
+                        row(1, "Ann", "NO", "a"),
+                        row(2, "Bo", "SE", "a"),
+                        row(3, null, "SE", "b"),
+                        row(4, "Di", "no", "b")));
         orders = DeltaFixture.create(folder(), schema("id", INT32, "buyer", INT64, "price", INT32))
                 .append(List.of(row(10, 1L, 5), row(11, 2L, 7), row(12, 1L, 9), row(13, null, 1)))
                 .append(List.of(row(14, 5_000_000_000L, 2), row(15, 3L, null), row(16, 1L, 7)));
         tables.put("cities", Declare.key("country", "code").build());
-        tables.put("customers", Declare.key("id").relation("home", "cities", Map.of("country", "country", "city", "code"), "people").build());
-        tables.put(TABLE, Declare.key("id").relation("customer", "customers", Map.of("buyer", "id"), "orders").build());
+        tables.put(
+                "customers",
+                Declare.key("id")
+                        .relation("home", "cities", Map.of("country", "country", "city", "code"), "people")
+                        .build());
+        tables.put(
+                TABLE,
+                Declare.key("id")
+                        .relation("customer", "customers", Map.of("buyer", "id"), "orders")
+                        .build());
     }
 
     @Test
@@ -58,7 +72,9 @@ class RelationTest extends ServerTestBase {
         assertRows("customers?$select=id&$expand=orders($select=id)", """
                 [{"id":1,"orders":[{"id":10},{"id":12},{"id":16}]},{"id":2,"orders":[{"id":11}]},
                  {"id":3,"orders":[{"id":15}]},{"id":4,"orders":[]}]""");
-        assertRows("customers?$top=3&$select=id&$expand=orders($select=id;$filter=price gt 5;$orderby=price desc;$top=1)", """
+        assertRows(
+                "customers?$top=3&$select=id&$expand=orders($select=id;$filter=price gt 5;$orderby=price desc;$top=1)",
+                """
                 [{"id":1,"orders":[{"id":12}]},{"id":2,"orders":[{"id":11}]},{"id":3,"orders":[]}]""");
         assertRows("customers?$top=2&$select=id&$expand=orders($select=id;$orderby=price;$skip=1;$top=1)", """
                 [{"id":1,"orders":[{"id":16}]},{"id":2,"orders":[]}]""");
@@ -67,7 +83,9 @@ class RelationTest extends ServerTestBase {
 
     @Test
     void nestsOverSeveralColumnsInBothDirections() {
-        assertRows("t?$filter=id in (11,15)&$select=id&$expand=customer($select=home;$expand=home($select=name;$expand=people($select=id)))", """
+        assertRows(
+                "t?$filter=id in (11,15)&$select=id&$expand=customer($select=home;$expand=home($select=name;$expand=people($select=id)))",
+                """
                 [{"id":11,"customer":{"home":{"name":"Lund","people":[{"id":2}]}}},{"id":15,"customer":{"home":null}}]""");
         assertRows("customers?id=2&$select=id&$expand=*,orders($select=id)", """
                 [{"id":2,"orders":[{"id":11}],"home":{"country":"SE","code":"a","name":"Lund"}}]""");
@@ -75,7 +93,9 @@ class RelationTest extends ServerTestBase {
 
     @Test
     void expandsGroupsByTheirKey() {
-        assertRows("t?$apply=filter(buyer le 2)/groupby((buyer),aggregate(price with sum as total))&$select=total&$expand=customer($select=name)", """
+        assertRows(
+                "t?$apply=filter(buyer le 2)/groupby((buyer),aggregate(price with sum as total))&$select=total&$expand=customer($select=name)",
+                """
                 [{"total":21,"customer":{"name":"Ann"}},{"total":7,"customer":{"name":"Bo"}}]""");
         get("/api/t?$apply=groupby((price))&$expand=customer").assertError(ErrorCode.INVALID_QUERY, "group by 'buyer'");
     }
@@ -87,7 +107,8 @@ class RelationTest extends ServerTestBase {
         assertThat(ids("$filter=customer/name eq null")).containsExactly(13, 14, 15);
         assertThat(ids("$filter=customer eq null")).containsExactly(13, 14);
         assertThat(ids("$filter=not contains(customer/name,'n')")).containsExactly(11);
-        assertThat(ids("$filter=tolower(customer/name) ne 'ann' and customer ne null")).containsExactly(11, 15);
+        assertThat(ids("$filter=tolower(customer/name) ne 'ann' and customer ne null"))
+                .containsExactly(11, 15);
         assertThat(ids("$filter=customer/home/name eq 'Lund' or price eq 1")).containsExactly(11, 13);
         assertThat(ids("$filter=customer/home eq null")).containsExactly(13, 14, 15);
     }
@@ -101,22 +122,32 @@ class RelationTest extends ServerTestBase {
         assertThat(customers("orders/$count lt 2")).containsExactly("2", "3", "4");
         assertThat(customers("1 lt orders/$count")).containsExactly("1");
         assertThat(ids("$filter=customer/orders/any(o: o/price eq 9)")).containsExactly(10, 12, 16);
-        assertThat(follow("/api/cities?$filter=people/any(p: p/orders/any(o: o/id eq 11))", "name")).containsExactly("Lund");
+        assertThat(follow("/api/cities?$filter=people/any(p: p/orders/any(o: o/id eq 11))", "name"))
+                .containsExactly("Lund");
     }
 
     @Test
     void ignoresCaseInFiltersAndRelations() {
-        tables.put("customers", Declare.key("id").ignoreCase("name", "COUNTRY").relation("home", "cities", Map.of("country", "country", "city", "code"), "people").build());
+        tables.put(
+                "customers",
+                Declare.key("id")
+                        .ignoreCase("name", "COUNTRY")
+                        .relation("home", "cities", Map.of("country", "country", "city", "code"), "people")
+                        .build());
         customers.append(List.of(row(5, "ΟΔΟΣ", "Se", "A")));
         assertThat(follow("/api/customers?country=No", "id")).containsExactly("1", "4");
         assertThat(customers("name in ('ANN','" + encode("οδος") + "')")).containsExactly("1", "5");
-        assertThat(customers("startswith(name,'b') or endswith(trim(name),'NN')")).containsExactly("1", "2");
+        assertThat(customers("startswith(name,'b') or endswith(trim(name),'NN')"))
+                .containsExactly("1", "2");
         assertThat(customers("name gt 'b' and name lt 'e'")).containsExactly("2", "4");
         assertThat(customers("city eq 'A'")).containsExactly("5");
         assertThat(customers("home/name eq 'Bergen'")).containsExactly("4");
         assertThat(ids("$filter=customer/name eq 'bO'")).containsExactly(11);
-        assertRows("cities?code=b&$select=name&$expand=people($select=country)", "[{\"name\":\"Bergen\",\"people\":[{\"country\":\"no\"}]}]");
-        assertThat(follow("/api/customers?$apply=groupby((country))&$filter=country eq 'nO'", "country")).containsExactly("NO", "no");
+        assertRows(
+                "cities?code=b&$select=name&$expand=people($select=country)",
+                "[{\"name\":\"Bergen\",\"people\":[{\"country\":\"no\"}]}]");
+        assertThat(follow("/api/customers?$apply=groupby((country))&$filter=country eq 'nO'", "country"))
+                .containsExactly("NO", "no");
     }
 
     @Test
@@ -135,9 +166,11 @@ class RelationTest extends ServerTestBase {
     void pagesKeepTheRelatedTablesOfTheFirst() {
         Response first = get("/api/t?$first=1&$filter=customer/name eq 'Ann'&$expand=customer");
         customers.overwrite(List.of(row(1, "Anna", "NO", "a"), row(2, "Ann", "SE", "a")));
-        assertThat(first.nextLink().substring(first.nextLink().indexOf("$after="))).hasSizeLessThan(300);
+        assertThat(first.nextLink().substring(first.nextLink().indexOf("$after=")))
+                .hasSizeLessThan(300);
         assertThat(follow(first.nextLink(), "id")).containsExactly("12", "16");
-        assertThat(get(first.nextLink()).json().at("/value/0/customer/name").asText()).isEqualTo("Ann");
+        assertThat(get(first.nextLink()).json().at("/value/0/customer/name").asText())
+                .isEqualTo("Ann");
         assertThat(ids("$filter=customer/name eq 'Ann'")).containsExactly(11);
         customers.vacuum();
         get(first.nextLink()).assertError(ErrorCode.GONE, "first page");
@@ -146,7 +179,8 @@ class RelationTest extends ServerTestBase {
     @Test
     void theTagChangesWithARelatedTable() {
         String tag = get("/api/t?$expand=customer").ok().header("ETag");
-        assertThat(get("/api/t?$expand=customer", "If-None-Match", tag).status()).isEqualTo(304);
+        assertThat(get("/api/t?$expand=customer", "If-None-Match", tag).status())
+                .isEqualTo(304);
         customers.append(List.of(row(9, "Eve", null, null)));
         get("/api/t?$expand=customer", "If-None-Match", tag).ok();
     }
@@ -158,7 +192,11 @@ class RelationTest extends ServerTestBase {
         assertThat(first.column("id")).containsExactly("1");
         assertThat(first.json().at("/value/0/orders")).hasSize(60_003);
         assertThat(follow(first.nextLink(), "id")).containsExactly("2", "3", "4");
-        assertThat(get("/api/customers?$expand=orders($select=id)&$format=ndjson").ok().text().lines().map(line -> line.split("\"id\"", -1).length - 2))
+        assertThat(get("/api/customers?$expand=orders($select=id)&$format=ndjson")
+                        .ok()
+                        .text()
+                        .lines()
+                        .map(line -> line.split("\"id\"", -1).length - 2))
                 .containsExactly(60_003, 60_001, 1, 0);
 
         orders.append(rows(50_000, i -> row(200_000 + i, 1L, -i)));
@@ -170,9 +208,14 @@ class RelationTest extends ServerTestBase {
     @Test
     void streamsEveryRowWithItsRelatedRow() {
         orders.overwrite(rows(30_000, i -> row(i, i % 3L, i)));
-        assertThat(get("/api/t?$select=id&$expand=customer($select=id)&$format=ndjson").ok().text().lines().toList())
+        assertThat(get("/api/t?$select=id&$expand=customer($select=id)&$format=ndjson")
+                        .ok()
+                        .text()
+                        .lines()
+                        .toList())
                 .isEqualTo(IntStream.range(0, 30_000)
-                        .mapToObj(i -> "{\"id\":" + i + ",\"customer\":" + (i % 3 == 0 ? "null" : "{\"id\":" + i % 3 + "}") + "}")
+                        .mapToObj(i -> "{\"id\":" + i + ",\"customer\":"
+                                + (i % 3 == 0 ? "null" : "{\"id\":" + i % 3 + "}") + "}")
                         .toList());
     }
 
@@ -194,17 +237,23 @@ class RelationTest extends ServerTestBase {
 
     @Test
     void settingsThatDoNotFitAreNamedAndSpoilNoOtherQuery() {
-        tables.put(TABLE, Declare.key("idd")
-                .relation("lost", "nowhere", Map.of("buyer", "id"), null)
-                .relation("odd", "customers", Map.of("buyer", "name"), null)
-                .build());
+        tables.put(
+                TABLE,
+                Declare.key("idd")
+                        .relation("lost", "nowhere", Map.of("buyer", "id"), null)
+                        .relation("odd", "customers", Map.of("buyer", "name"), null)
+                        .build());
         tables.put("cities", Declare.key().ignoreCase("nam").build());
         assertThat(ids("price=7")).containsExactly(11, 16);
         get("/api/t?$expand=lost").assertError(ErrorCode.TABLE_UNREADABLE, "'lost'", "'nowhere'");
         get("/api/t?$filter=odd/id eq 1").assertError(ErrorCode.TABLE_UNREADABLE, "int64", "string");
         get("/api/cities?name=oslo").assertError(ErrorCode.TABLE_UNREADABLE, "ignore_case", "'name'");
-        assertThat(engine().check(TABLE)).extracting(fault -> String.join(".", fault.path())).containsExactly("key", "relations.lost", "relations.odd");
-        assertThat(engine().check("nowhere")).singleElement().satisfies(fault -> assertThat(fault.path()).isEmpty());
+        assertThat(engine().check(TABLE))
+                .extracting(fault -> String.join(".", fault.path()))
+                .containsExactly("key", "relations.lost", "relations.odd");
+        assertThat(engine().check("nowhere"))
+                .singleElement()
+                .satisfies(fault -> assertThat(fault.path()).isEmpty());
     }
 
     private List<String> customers(String filter) {

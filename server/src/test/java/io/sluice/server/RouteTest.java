@@ -1,5 +1,12 @@
 package io.sluice.server;
 
+import static io.sluice.model.type.Primitive.DATE;
+import static io.sluice.model.type.Primitive.DOUBLE;
+import static io.sluice.model.type.Primitive.INT32;
+import static io.sluice.model.type.Primitive.STRING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.server.route.ParameterType;
@@ -15,13 +22,6 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static io.sluice.model.type.Primitive.DATE;
-import static io.sluice.model.type.Primitive.DOUBLE;
-import static io.sluice.model.type.Primitive.INT32;
-import static io.sluice.model.type.Primitive.STRING;
 
 class RouteTest extends ServerTestBase {
     /** Builds a route over {@link #TABLE}, or over SQL. */
@@ -42,7 +42,13 @@ class RouteTest extends ServerTestBase {
 
         /** All but the name may be null. */
         void parameter(String name, ParameterType type, String column, String fallback, Boolean required) {
-            parameters.put(name, new Route.Parameter(Optional.ofNullable(type), Optional.ofNullable(column), Optional.ofNullable(fallback), Optional.ofNullable(required)));
+            parameters.put(
+                    name,
+                    new Route.Parameter(
+                            Optional.ofNullable(type),
+                            Optional.ofNullable(column),
+                            Optional.ofNullable(fallback),
+                            Optional.ofNullable(required)));
         }
     }
 
@@ -112,7 +118,11 @@ class RouteTest extends ServerTestBase {
 
     @Test
     void fixesTheShapeAndLetsTheCallerNarrowAndPage() {
-        tables.put(TABLE, Declare.key("id").relation("alike", TABLE, Map.of("kind", "kind"), null).build());
+        tables.put(
+                TABLE,
+                Declare.key("id")
+                        .relation("alike", TABLE, Map.of("kind", "kind"), null)
+                        .build());
         add("/far", route -> {
             route.filter = "trip_distance ge 5";
             route.orderby = "id desc";
@@ -120,7 +130,8 @@ class RouteTest extends ServerTestBase {
             route.expand = "alike($select=id)";
             route.rename = Map.of("ID", "Number", "alike", "Like");
         });
-        assertThat(get("/far?$top=1").ok().text()).isEqualTo("{\"value\":[{\"Number\":4,\"Like\":[{\"id\":1},{\"id\":4}]}]}");
+        assertThat(get("/far?$top=1").ok().text())
+                .isEqualTo("{\"value\":[{\"Number\":4,\"Like\":[{\"id\":1},{\"id\":4}]}]}");
         assertThat(follow("/far?$first=1&$filter=id gt 1 or id eq 3", "Number")).containsExactly("4", "2");
         get("/far?$orderby=id").assertError(ErrorCode.INVALID_QUERY, "sets $orderby");
         get("/far?kinds=1").assertError(ErrorCode.UNKNOWN_COLUMN, "'kind'");
@@ -142,8 +153,23 @@ class RouteTest extends ServerTestBase {
     @Test
     void withoutAnEnvelopeGivesEveryRow() {
         DeltaFixture.create(lake.resolve("many"), schema("id", INT32)).append(rows(20_000, ServerTestBase::row));
-        routes.add(new Route(Optional.empty(), "/all", Optional.of("many"), Optional.empty(), Map.of(), List.of(), Map.of(), Optional.empty(), Optional.empty(), Optional.empty(), false));
-        assertThat(get("/all").ok().json().valueStream().map(row -> row.get("id").asInt()))
+        routes.add(new Route(
+                Optional.empty(),
+                "/all",
+                Optional.of("many"),
+                Optional.empty(),
+                Map.of(),
+                List.of(),
+                Map.of(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                false));
+        assertThat(get("/all")
+                        .ok()
+                        .json()
+                        .valueStream()
+                        .map(row -> row.get("id").asInt()))
                 .isEqualTo(IntStream.range(0, 20_000).boxed().toList());
     }
 
@@ -156,7 +182,11 @@ class RouteTest extends ServerTestBase {
             route.envelope = false;
         });
         assertThat(get("/days/2024-01-02").ok().text()).isEqualTo("[{\"trips\":2,\"label\":null}]");
-        assertThat(get("/days/2024-01-02?least=1&label=7&$format=csv").ok().text().lines()).containsExactly("trips,label", "1,7");
+        assertThat(get("/days/2024-01-02?least=1&label=7&$format=csv")
+                        .ok()
+                        .text()
+                        .lines())
+                .containsExactly("trips,label", "1,7");
         get("/days/soon").assertError(ErrorCode.INVALID_QUERY, "soon");
         get("/days/2024-01-02?leest=1").assertError(ErrorCode.UNKNOWN_OPTION, "'least'");
         Routes.check(routes.getFirst(), engine());
@@ -174,7 +204,8 @@ class RouteTest extends ServerTestBase {
         assertRefused("/x", route -> route.parameter("n", ParameterType.INTEGER, null, "many", null), "whole number");
         assertRefused("/x/{id}", route -> route.filter = "id eq @idd", "Did you mean 'id'");
         assertRefused("/x", route -> route.filter = "id = 1", "Syntax error");
-        assertThatThrownBy(() -> new Routes(List.of(route("/x/{a}", _ -> {}), route("/X/{b}", _ -> {})))).hasMessageContaining("same paths");
+        assertThatThrownBy(() -> new Routes(List.of(route("/x/{a}", _ -> {}), route("/X/{b}", _ -> {}))))
+                .hasMessageContaining("same paths");
     }
 
     @Test
@@ -190,7 +221,9 @@ class RouteTest extends ServerTestBase {
     }
 
     private void assertMisfit(String path, Consumer<Draft> changes, String words) {
-        assertThatThrownBy(() -> Routes.check(route(path, changes), engine())).isInstanceOf(SluiceException.class).hasMessageContaining(words);
+        assertThatThrownBy(() -> Routes.check(route(path, changes), engine()))
+                .isInstanceOf(SluiceException.class)
+                .hasMessageContaining(words);
     }
 
     private static void assertRefused(String path, Consumer<Draft> changes, String words) {

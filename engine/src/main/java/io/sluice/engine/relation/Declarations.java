@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -25,7 +25,7 @@ public final class Declarations {
      *
      * @param relations by name, ignoring case
      */
-    public record Declared(List<String> key, List<String> ignoreCase, SortedMap<String, Relation> relations) {
+    public record Declared(List<String> key, List<String> ignoreCase, NavigableMap<String, Relation> relations) {
         public boolean affectsQueries() {
             return !ignoreCase.isEmpty() || !relations.isEmpty();
         }
@@ -54,7 +54,7 @@ public final class Declarations {
 
     private Declared gather(String table) {
         EngineSettings.Table own = settings.of(table);
-        SortedMap<String, Relation> relations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        NavigableMap<String, Relation> relations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         Consumer<Relation> add = relation -> {
             if (relations.put(relation.name(), relation) != null) {
                 throw new SluiceException(
@@ -75,7 +75,7 @@ public final class Declarations {
                                 from,
                                 sorted(relation.on().entrySet().stream()
                                         .map(pair -> Map.entry(pair.getValue(), pair.getKey())))))));
-        return new Declared(own.key(), own.ignoreCase(), Collections.unmodifiableSortedMap(relations));
+        return new Declared(own.key(), own.ignoreCase(), Collections.unmodifiableNavigableMap(relations));
     }
 
     private static List<Map.Entry<String, String>> sorted(Stream<Map.Entry<String, String>> pairs) {

@@ -134,7 +134,7 @@ record Key(List<KeyColumn> columns) {
         int split = IntStream.range(0, columns.size())
                 .filter(column -> distinct.get(column).size() > 1)
                 .boxed()
-                .min(Comparator.comparing(column -> distinct.get(column).size()))
+                .min(Comparator.comparingInt(column -> distinct.get(column).size()))
                 .orElseThrow();
         Value middle = distinct.get(split).get(distinct.get(split).size() / 2);
         List<Condition> halves = values.stream()

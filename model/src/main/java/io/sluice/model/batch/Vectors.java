@@ -1,9 +1,12 @@
 package io.sluice.model.batch;
 
 import io.sluice.model.type.DataType;
+import io.sluice.model.type.DecimalType;
+import io.sluice.model.type.Field;
 import io.sluice.model.type.Layout;
 import io.sluice.model.type.ListType;
 import io.sluice.model.type.MapType;
+import io.sluice.model.type.Primitive;
 import io.sluice.model.type.StructType;
 import java.util.Arrays;
 import java.util.List;
@@ -63,40 +66,36 @@ public final class Vectors {
     public static Vector nulls(DataType type, int rows) {
         boolean[] nulls = new boolean[rows];
         Arrays.fill(nulls, true);
-        if (type instanceof StructType struct) {
-            return new StructVector(
-                    struct.fields().stream()
-                            .map(field -> nulls(field.type(), rows))
-                            .toList(),
-                    nulls);
-        }
-        if (type instanceof ListType list) {
-            return new ListVector(nulls(list.element(), 0), new int[rows + 1], nulls);
-        }
-        if (type instanceof MapType map) {
-            return new ListVector(
-                    new StructVector(List.of(nulls(map.key(), 0), nulls(map.value(), 0)), null),
-                    new int[rows + 1],
-                    nulls);
-        }
-        return type.layout() == Layout.LONG
-                ? new LongVector(new long[rows], nulls)
-                : new BytesVector(new byte[0], new int[rows + 1], nulls);
+        return switch (type) {
+            case StructType(List<Field> fields) ->
+                new StructVector(
+                        fields.stream().map(field -> nulls(field.type(), rows)).toList(), nulls);
+            case ListType(DataType element) -> new ListVector(nulls(element, 0), new int[rows + 1], nulls);
+            case MapType(DataType key, DataType value) ->
+                new ListVector(
+                        new StructVector(List.of(nulls(key, 0), nulls(value, 0)), null), new int[rows + 1], nulls);
+            case Primitive _, DecimalType _ ->
+                type.layout() == Layout.LONG
+                        ? new LongVector(new long[rows], nulls)
+                        : new BytesVector(new byte[0], new int[rows + 1], nulls);
+        };
     }
 
     /** About the bytes that {@link #take} copies for the rows from one up to another. */
     public static long bytes(Vector vector, int from, int to) {
-        long own = (long) Long.BYTES * (to - from);
-        if (vector instanceof StructVector struct) {
-            return own
-                    + struct.fields().stream()
-                            .mapToLong(field -> bytes(field, from, to))
-                            .sum();
-        }
-        if (vector instanceof ListVector list) {
-            return own + bytes(list.elements(), list.offsets()[from], list.offsets()[to]);
-        }
-        return vector instanceof BytesVector bytes ? own + bytes.offsets()[to] - bytes.offsets()[from] : own;
+        long inside = switch (vector) {
+            case StructVector struct -> {
+                long sum = 0;
+                for (Vector field : struct.fields()) {
+                    sum += bytes(field, from, to);
+                }
+                yield sum;
+            }
+            case ListVector list -> bytes(list.elements(), list.offsets()[from], list.offsets()[to]);
+            case BytesVector bytes -> bytes.offsets()[to] - bytes.offsets()[from];
+            case LongVector _, CodedVector _ -> 0;
+        };
+        return (long) Long.BYTES * (to - from) + inside;
     }
 
     private static int[] offsets(int[] source, int[] rows) {

@@ -5,6 +5,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Operation;
 import io.sluice.model.plan.Scalar;
+import io.sluice.model.plan.ValueSet;
 import io.sluice.model.plan.ValueSets;
 import io.sluice.model.type.ListType;
 import io.sluice.model.type.Value;
@@ -23,41 +24,29 @@ final class MissingRow {
     private MissingRow() {}
 
     static boolean passes(Condition condition) {
-        if (condition instanceof Condition.And and) {
-            return and.parts().stream().allMatch(MissingRow::passes);
-        }
-        if (condition instanceof Condition.Or or) {
-            return or.parts().stream().anyMatch(MissingRow::passes);
-        }
-        if (condition instanceof Condition.In in) {
-            Value value = known(in.term());
-            return value == null ? in.values().hasNull() : ValueSets.contains(in.values(), value);
-        }
-        if (value(((Condition.Contains) condition).term()) != null) {
-            throw unknown();
-        }
-        return false;
-    }
-
-    private static @Nullable Value known(Scalar term) {
-        Value value = value(term);
-        if (SOME.equals(value)) {
-            throw unknown();
-        }
-        return value;
+        return switch (condition) {
+            case Condition.And(List<Condition> parts) -> parts.stream().allMatch(MissingRow::passes);
+            case Condition.Or(List<Condition> parts) -> parts.stream().anyMatch(MissingRow::passes);
+            case Condition.In(Scalar term, ValueSet values) -> {
+                Value value = value(term);
+                if (SOME.equals(value)) {
+                    throw unknown();
+                }
+                yield value == null ? values.hasNull() : ValueSets.contains(values, value);
+            }
+            case Condition.Contains contains when value(contains.term()) == null -> false;
+            case Condition.Contains _ -> throw unknown();
+        };
     }
 
     private static @Nullable Value value(Scalar term) {
-        if (term instanceof Scalar.Passes passes) {
-            return of(passes(passes.condition()));
-        }
-        if (term instanceof Scalar.Lambda lambda) {
-            return of(lambda.all());
-        }
-        if (term instanceof Scalar.Call call) {
-            return value(call);
-        }
-        return term instanceof Scalar.Constant constant ? constant.value() : null;
+        return switch (term) {
+            case Scalar.Passes passes -> of(passes(passes.condition()));
+            case Scalar.Lambda lambda -> of(lambda.all());
+            case Scalar.Call call -> value(call);
+            case Scalar.Constant constant -> constant.value();
+            case Scalar.Column _, Scalar.Member _, Scalar.Narrowed _, Scalar.Element _ -> null;
+        };
     }
 
     private static @Nullable Value value(Scalar.Call call) {

@@ -29,7 +29,7 @@ record Origin(List<String> segments, boolean isVariable) {
         boolean starts = written.size() > segments.size()
                 && IntStream.range(0, segments.size())
                         .allMatch(i -> written.get(i).equalsIgnoreCase(segments.get(i)))
-                && (!isVariable || (!path.fromRow() && written.get(0).equals(segments.get(0))));
+                && (!isVariable || (!path.fromRow() && written.getFirst().equals(segments.getFirst())));
         return starts ? written.subList(segments.size(), written.size()) : List.of();
     }
 }

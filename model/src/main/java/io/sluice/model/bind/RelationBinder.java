@@ -106,7 +106,7 @@ final class RelationBinder {
         if (left instanceof Expression.Invocation call
                 && call.function().equals("length")
                 && call.arguments().size() == 1
-                && call.arguments().get(0) instanceof Name path
+                && call.arguments().getFirst() instanceof Name path
                 && terms.relationPath(path).size() == 1) {
             Literal number = terms.constant(right);
             if (number != null) {
@@ -131,46 +131,32 @@ final class RelationBinder {
         List<Name> paths = paths(expression).toList();
         return paths.stream()
                         .allMatch(path -> terms.relationPath(path).size() > 1
-                                && relationOf(path).equalsIgnoreCase(relationOf(paths.get(0))))
+                                && relationOf(path).equalsIgnoreCase(relationOf(paths.getFirst())))
                 ? paths.stream().findFirst()
                 : Optional.empty();
     }
 
     private String relationOf(Name path) {
-        return terms.relationPath(path).get(0);
+        return terms.relationPath(path).getFirst();
     }
 
     /** All but those that start at a variable of the expression's own. */
     private static Stream<Name> paths(Expression expression) {
-        if (expression instanceof Name name) {
-            return Stream.of(name);
-        }
-        if (expression instanceof Expression.Quantifier quantifier) {
-            return Stream.concat(
-                    Stream.of(quantifier.list()),
-                    paths(quantifier.test())
-                            .filter(path ->
-                                    path.fromRow() || !path.segments().get(0).equals(quantifier.variable())));
-        }
-        return operands(expression).stream().flatMap(RelationBinder::paths);
-    }
-
-    private static List<Expression> operands(Expression expression) {
-        if (expression instanceof Expression.Comparison comparison) {
-            return List.of(comparison.left(), comparison.right());
-        }
-        if (expression instanceof Expression.Arithmetic arithmetic) {
-            return List.of(arithmetic.left(), arithmetic.right());
-        }
-        if (expression instanceof Expression.Junction junction) {
-            return junction.parts();
-        }
-        if (expression instanceof Expression.Not not) {
-            return List.of(not.operand());
-        }
-        if (expression instanceof Expression.AnyOf anyOf) {
-            return List.of(anyOf.operand());
-        }
-        return expression instanceof Expression.Invocation call ? call.arguments() : List.of();
+        return switch (expression) {
+            case Literal _ -> Stream.empty();
+            case Name name -> Stream.of(name);
+            case Expression.Quantifier quantifier ->
+                Stream.concat(
+                        Stream.of(quantifier.list()),
+                        paths(quantifier.test())
+                                .filter(path -> path.fromRow()
+                                        || !path.segments().getFirst().equals(quantifier.variable())));
+            case Expression.Comparison comparison -> Stream.concat(paths(comparison.left()), paths(comparison.right()));
+            case Expression.Arithmetic arithmetic -> Stream.concat(paths(arithmetic.left()), paths(arithmetic.right()));
+            case Expression.Junction junction -> junction.parts().stream().flatMap(RelationBinder::paths);
+            case Expression.Not not -> paths(not.operand());
+            case Expression.AnyOf anyOf -> paths(anyOf.operand());
+            case Expression.Invocation call -> call.arguments().stream().flatMap(RelationBinder::paths);
+        };
     }
 }

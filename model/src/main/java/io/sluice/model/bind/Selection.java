@@ -45,7 +45,7 @@ final class Selection {
 
     /** OData clients select the relations that they expand, which adds nothing. */
     private static boolean namesRelation(List<String> path, Scope scope, Relations relations) {
-        String first = path.get(0);
+        String first = path.getFirst();
         if (!relations.has(first) || scope.find(first) != null) {
             return false;
         }
@@ -58,7 +58,7 @@ final class Selection {
 
     /** An empty path asks for the whole value. */
     private static DataType narrow(DataType type, List<List<String>> paths) {
-        if (paths.size() == 1 && paths.get(0).isEmpty()) {
+        if (paths.size() == 1 && paths.getFirst().isEmpty()) {
             return type;
         }
         if (type instanceof ListType list) {
@@ -70,10 +70,10 @@ final class Selection {
                 continue;
             }
             if (!(type instanceof StructType struct)) {
-                throw Types.invalid("$select cannot pick " + Names.quote(path.get(0)) + " from a value of type " + type
-                        + ". Select the whole value.");
+                throw Types.invalid("$select cannot pick " + Names.quote(path.getFirst()) + " from a value of type "
+                        + type + ". Select the whole value.");
             }
-            members.computeIfAbsent(Scope.field(struct, path.get(0)), field -> new ArrayList<>())
+            members.computeIfAbsent(Scope.field(struct, path.getFirst()), field -> new ArrayList<>())
                     .add(path.subList(1, path.size()));
         }
         List<Field> fields = new ArrayList<>();

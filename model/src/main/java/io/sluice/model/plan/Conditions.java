@@ -46,17 +46,15 @@ public final class Conditions {
 
     /** Passed by exactly the rows that fail a condition. */
     public static Condition not(Condition condition) {
-        if (condition instanceof Condition.In in) {
-            return in(in.term(), ValueSets.complement(in.values()));
-        }
-        if (condition instanceof Condition.Contains test) {
-            return or(List.of(
-                    new Condition.Contains(test.term(), test.text(), test.atEnd(), !test.negated()),
-                    in(test.term(), ValueSets.NULL)));
-        }
-        return join(
-                condition instanceof Condition.Or,
-                parts(condition).stream().map(Conditions::not).toList());
+        return switch (condition) {
+            case Condition.In(Scalar term, ValueSet values) -> in(term, ValueSets.complement(values));
+            case Condition.Contains(Scalar term, String text, boolean atEnd, boolean negated) ->
+                or(List.of(new Condition.Contains(term, text, atEnd, !negated), in(term, ValueSets.NULL)));
+            case Condition.And(List<Condition> parts) ->
+                or(parts.stream().map(Conditions::not).toList());
+            case Condition.Or(List<Condition> parts) ->
+                and(parts.stream().map(Conditions::not).toList());
+        };
     }
 
     public static boolean isAlways(Condition condition) {
