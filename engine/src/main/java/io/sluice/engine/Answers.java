@@ -141,6 +141,18 @@ final class Answers implements AutoCloseable {
                 : cursor.snapshot().equals(latest.snapshot().fingerprint())) {
             return run(request, latest, cursor, now, cancellation);
         }
+        if (latest.isView()) {
+            var _ = latest.policy(request.access());
+            if (cursor == null) {
+                throw ServedTable.viewHasNoHistory(latest.name());
+            }
+            return table.viewAt(cursor.version()).thenCompose(state -> {
+                if (!state.snapshot().fingerprint().equals(cursor.snapshot())) {
+                    throw ServedTable.viewChanged(state.name());
+                }
+                return run(request, state, cursor, now, cancellation);
+            });
+        }
         return table.lookUp(
                         latest.name(),
                         (source, freshness) -> otherVersion(source, query, latest.name(), cursor, freshness))

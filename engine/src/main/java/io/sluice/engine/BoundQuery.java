@@ -1,5 +1,9 @@
 package io.sluice.engine;
 
+import io.sluice.model.batch.RowStream;
+import io.sluice.model.batch.Page;
+import io.sluice.model.Cancellation;
+import io.sluice.engine.sql.SqlEngine;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.index.search.Search;
@@ -13,7 +17,7 @@ import java.util.Optional;
 /** A plan on a snapshot, from some row on. */
 record BoundQuery(TableState table, Plan plan, Optional<Resume> resume) {
     Snapshot snapshot() {
-        return table.snapshot();
+        return table.data();
     }
 
     /** Whether the index can only find the first groups, and DuckDB must compute the rest from them. */
@@ -32,5 +36,19 @@ record BoundQuery(TableState table, Plan plan, Optional<Resume> resume) {
     /** Throws {@link Unanswered} if the index cannot answer with this work. */
     Result search(Work work) {
         return new Result(table.index().answer(snapshot(), plan, resume, work), Source.INDEX);
+    }
+
+    /** The page, from DuckDB. Blocks. */
+    Page scan(SqlEngine sql, Cancellation cancellation) {
+        return table.derived()
+                .map(rows -> sql.answer(rows, plan, resume, cancellation))
+                .orElseGet(() -> sql.answer(snapshot(), plan, resume, cancellation));
+    }
+
+    /** Every row, from DuckDB. */
+    RowStream stream(SqlEngine sql, Cancellation cancellation) {
+        return table.derived()
+                .map(rows -> sql.stream(rows, plan, resume, cancellation))
+                .orElseGet(() -> sql.stream(snapshot(), plan, resume, cancellation));
     }
 }

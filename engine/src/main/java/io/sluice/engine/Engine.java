@@ -132,7 +132,7 @@ public final class Engine implements AutoCloseable {
 
     /** The cache builds that are queued or running. */
     public int building() {
-        return (int) warming.stream().filter(table -> !table.isDone()).count() + caches.building();
+        return (int) warming.stream().filter(table -> !table.isDone()).count() + caches.building() + tables.building();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.engine.sql.DerivedRows;
 import io.sluice.index.Gaps;
 import io.sluice.index.search.Search;
 import io.sluice.index.search.Unanswered;
@@ -180,7 +181,7 @@ final class Execution {
 
     private Result sql() {
         return new Result(
-                workers.sql().answer(query.snapshot(), query.plan(), query.resume(), cancellation), Source.DUCKDB);
+                query.scan(workers.sql(), cancellation), Source.DUCKDB);
     }
 
     private Result mixed(Gaps gaps) {
@@ -207,7 +208,7 @@ final class Execution {
     }
 
     private boolean isSmallTable() {
-        return query.snapshot().liveRows() <= SMALL_TABLE_ROWS;
+        return query.table().derived().map(DerivedRows::rowsRead).orElseGet(query.snapshot()::liveRows) <= SMALL_TABLE_ROWS;
     }
 
     private void run(Lane lane, Runnable step) {

@@ -1,7 +1,12 @@
 package io.sluice.engine;
 
+import io.sluice.model.Names;
+import io.sluice.model.ErrorCode;
+import java.util.Optional;
+import io.sluice.model.bind.Access;
+import io.sluice.engine.select.ViewState;
+import io.sluice.engine.select.Views;
 import io.sluice.index.ColumnIndex;
-import io.sluice.index.TableIndex;
 import io.sluice.index.search.Search;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.catalog.Catalog;
@@ -37,7 +42,11 @@ final class ServedTable {
         }
     }
 
+    /** The views, for a name that may be one's, and the caller who sees it. */
+    record AsView(Views views, Access access) {}
+
     private final String name;
+    private final Optional<AsView> view;
     private final Catalog catalog;
     private final ColumnIndex index;
     private final EngineSettings settings;
@@ -54,8 +63,9 @@ final class ServedTable {
     private volatile CompletableFuture<Checked> check =
             CompletableFuture.failedFuture(new IllegalStateException("not checked yet"));
 
-    ServedTable(String name, Catalog catalog, ColumnIndex index, EngineSettings settings, Lane lookups) {
+    ServedTable(String name, Optional<AsView> view, Catalog catalog, ColumnIndex index, EngineSettings settings, Lane lookups) {
         this.name = name;
+        this.view = view;
         this.catalog = catalog;
         this.index = index;
         this.settings = settings;
@@ -85,12 +95,33 @@ final class ServedTable {
     /** A state that was checked after this call. */
     CompletableFuture<TableState> current() {
         long time = System.nanoTime();
-        return lookups.supply(() -> accept(catalog.latest(name, Duration.ZERO))).thenCompose(checked -> fresh(time));
+        return lookups.supply(() -> read(true)).thenCompose(checked -> fresh(time));
     }
 
     /** Finds another state of the table, given the catalog and the freshness. */
     CompletableFuture<Snapshot> lookUp(String ownName, BiFunction<Catalog, Duration, Snapshot> search) {
         return lookups.supply(() -> search.apply(catalog, freshness(ownName)));
+    }
+
+    /** A view with its clock where it stood in a version. Its tables are the latest, so its rows may have changed. */
+    CompletableFuture<TableState> viewAt(long version) {
+        AsView as = view.orElseThrow();
+        return lookups.supply(() -> as.views()
+                .at(name, as.access(), version)
+                .map(state -> TableState.of(state, index))
+                .orElseThrow(() -> viewChanged(name)));
+    }
+
+    static SluiceException viewChanged(String name) {
+        return new SluiceException(
+                ErrorCode.GONE,
+                "View " + Names.quote(name) + " has changed since the first page was read. Start again from there.");
+    }
+
+    static SluiceException viewHasNoHistory(String name) {
+        return new SluiceException(
+                ErrorCode.INVALID_QUERY,
+                "View " + Names.quote(name) + " keeps no older versions. Leave out $version and $asof.");
     }
 
     private Duration freshness(String ownName) {
@@ -100,17 +131,26 @@ final class ServedTable {
     private CompletableFuture<Checked> check() {
         synchronized (starting) {
             if (check.isDone()) {
-                check = lookups.supply(this::read);
+                check = lookups.supply(() -> read(false));
             }
             return check;
         }
     }
 
-    private Checked read() {
+    /** {@code anew} is whether no earlier check of the lake will do. */
+    private Checked read(boolean anew) {
         try {
+            ViewState state = view.flatMap(as -> as.views().latest(name, as.access(), anew)).orElse(null);
+            if (state != null) {
+                return accept(TableState.of(state, index), state.reading().checkedAtNanos(), state.freshness());
+            }
             Checked known = newest;
             Duration freshness = known != null ? known.freshness() : freshness(name);
-            return accept(catalog.latest(name, freshness.dividedBy(4)));
+            Reading reading = catalog.latest(name, anew ? Duration.ZERO : freshness.dividedBy(4));
+            return accept(
+                    new TableState(reading.name(), reading.snapshot(), index.table(reading.snapshot())),
+                    reading.checkedAtNanos(),
+                    freshness(reading.name()));
         } catch (RuntimeException e) {
             newest = null;
             previous = null;
@@ -118,29 +158,24 @@ final class ServedTable {
         }
     }
 
-    private Checked accept(Reading reading) {
-        EngineSettings.Table own = settings.of(reading.name());
-        Duration freshness = freshness(reading.name());
-        Snapshot snapshot = reading.snapshot();
-        TableIndex tableIndex = index.table(snapshot);
-        synchronized (this) {
-            Checked before = newest;
-            Checked checked;
-            if (before != null && before.at() - reading.checkedAtNanos() > 0) {
-                checked = before;
-            } else if (before != null
-                    && before.state().name().equals(reading.name())
-                    && before.state().snapshot().fingerprint().equals(snapshot.fingerprint())) {
-                checked = new Checked(before.state(), reading.checkedAtNanos(), freshness, before.indexed());
-            } else {
-                TableState state = new TableState(reading.name(), snapshot, tableIndex);
-                checked = new Checked(
-                        state, reading.checkedAtNanos(), freshness, tableIndex.advance(snapshot, warm(state, own)));
-                previous = before;
-            }
-            newest = checked;
-            return checked;
+    private synchronized Checked accept(TableState state, long checkedAt, Duration freshness) {
+        Checked before = newest;
+        Checked checked;
+        if (before != null && before.at() - checkedAt > 0) {
+            checked = before;
+        } else if (before != null
+                && before.state().name().equals(state.name())
+                && before.state().snapshot().fingerprint().equals(state.snapshot().fingerprint())) {
+            checked = new Checked(before.state(), checkedAt, freshness, before.indexed());
+        } else {
+            CompletableFuture<Void> indexed = state.isIndexable()
+                    ? state.index().advance(state.data(), warm(state, settings.of(state.name())))
+                    : CompletableFuture.completedFuture(null);
+            checked = new Checked(state, checkedAt, freshness, indexed);
+            previous = before;
         }
+        newest = checked;
+        return checked;
     }
 
     private Set<Scalar> warm(TableState state, EngineSettings.Table own) {

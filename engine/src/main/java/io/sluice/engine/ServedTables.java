@@ -1,5 +1,7 @@
 package io.sluice.engine;
 
+import java.util.Optional;
+import io.sluice.engine.select.Views;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sluice.engine.pool.BufferPool;
@@ -26,12 +28,18 @@ final class ServedTables implements AutoCloseable {
 
     private record Narrowed(String name, Condition onPaths) {}
 
+    private record SeenView(String name, String access) {}
+
     private final Catalog catalog;
     private final ColumnIndex index;
     private final EngineSettings settings;
     private final Lane lookups;
     private final Selects selects;
+    private final Views views;
     private final SqlRuns runs;
+
+    /** Its threads wait while views are stored. */
+    private final Lane viewLookups = new Lane("view lookups", 32, 8192, Thread.NORM_PRIORITY);
 
     /** A shortcut whose store hangs holds up only its own threads. */
     private final Map<String, Lane> shortcutLookups = new ConcurrentHashMap<>();
@@ -45,6 +53,11 @@ final class ServedTables implements AutoCloseable {
             .maximumSize(MAX_NARROWED)
             .build();
 
+    private final Cache<SeenView, ServedTable> seenViews = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(MAX_TABLE_NAMES)
+            .build();
+
     ServedTables(
             Catalog catalog,
             Scanner scanner,
@@ -56,13 +69,19 @@ final class ServedTables implements AutoCloseable {
         this.index = index;
         this.settings = settings;
         this.lookups = workers.lanes().lookups();
-        this.selects = new Selects(catalog, pool, settings);
+        this.selects = new Selects(catalog, pool, workers.cache(), settings);
+        this.views = selects.views();
         this.runs = new SqlRuns(selects, settings.queryTime());
     }
 
     /** A table, or a view as this caller sees it. */
     ServedTable whole(String name, Access access) {
-        return whole(name);
+        if (!views.has(name)) {
+            return whole(name);
+        }
+        return seenViews.get(
+                new SeenView(name, access.identity()),
+                _ -> new ServedTable(name, Optional.of(new ServedTable.AsView(views, access)), catalog, index, settings, viewLookups));
     }
 
     /** Whether a filter spares a name's listing work. */
@@ -72,9 +91,9 @@ final class ServedTables implements AutoCloseable {
 
     /** All tables and views, and what could not be read as one. Blocks. */
     Listing list() {
-        return catalog.listWithin(settings.tables().values().stream()
+        return views.addTo(catalog.listWithin(settings.tables().values().stream()
                 .flatMap(table -> table.freshness().stream())
-                .min(Comparator.naturalOrder()));
+                .min(Comparator.naturalOrder())));
     }
 
     /** See {@link Engine#select}. */
@@ -84,7 +103,12 @@ final class ServedTables implements AutoCloseable {
 
     /** See {@link Engine#describe}. */
     List<Field> describe(SqlRequest request) {
-        return selects.describe(request, new Cancellation());
+        return selects.describe(request);
+    }
+
+    /** The builds of stored views that are queued or running. */
+    int building() {
+        return selects.building();
     }
 
     private ServedTable whole(String name) {
@@ -109,7 +133,9 @@ final class ServedTables implements AutoCloseable {
     @Override
     public void close() {
         shortcutLookups.values().forEach(Lane::close);
+        selects.close();
         runs.close();
+        viewLookups.close();
     }
 
     private ServedTable narrowed(Narrowed part) {
@@ -121,6 +147,6 @@ final class ServedTables implements AutoCloseable {
                 .map(shortcut -> shortcutLookups.computeIfAbsent(
                         shortcut, key -> new Lane("shortcut lookups", 8, 8192, Thread.NORM_PRIORITY)))
                 .orElse(lookups);
-        return new ServedTable(name, source, index, settings, lane);
+        return new ServedTable(name, Optional.empty(), source, index, settings, lane);
     }
 }

@@ -105,7 +105,7 @@ final class Streams implements RowStream {
     /** Sorting and grouping are done by the first batch, so waiting for it in a lane bounds how many run at once. */
     private @Nullable Batch startScan() {
         return inTurn(workers.lanes().scans(), () -> {
-            RowStream rows = workers.sql().stream(query.snapshot(), query.plan(), resume, cancellation);
+            RowStream rows = new BoundQuery(query.table(), query.plan(), resume).stream(workers.sql(), cancellation);
             scan = rows;
             return rows.next();
         });

@@ -133,7 +133,9 @@ final class Visit implements Tables {
             try {
                 return version == latest.snapshot().version()
                         ? latest
-                        : older(table, latest, catalog -> catalog.at(name, version));
+                        : latest.isView()
+                                ? await(_ -> table.viewAt(version))
+                                : older(table, latest, catalog -> catalog.at(name, version));
             } catch (SluiceException e) {
                 throw e.code().status() < 500 && e.code() != ErrorCode.CANCELLED ? Cursor.Related.changed() : e;
             }
@@ -145,6 +147,9 @@ final class Visit implements Tables {
     }
 
     private TableState older(ServedTable table, TableState latest, Function<Catalog, Snapshot> search) {
+        if (latest.isView()) {
+            throw ServedTable.viewHasNoHistory(latest.name());
+        }
         return latest.at(await(_ -> table.lookUp(latest.name(), (catalog, freshness) -> {
             Snapshot snapshot = search.apply(catalog);
             catalog.requireFiles(latest.name(), snapshot, freshness);

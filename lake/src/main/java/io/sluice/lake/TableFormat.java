@@ -7,7 +7,9 @@ public enum TableFormat {
     ICEBERG,
     PARQUET,
     CSV,
-    JSON;
+    JSON,
+    /** Made by a SELECT. Its snapshots have a file only where the result is stored. */
+    VIEW;
 
     /** Whether the format keeps older versions. */
     public boolean hasHistory() {

@@ -100,7 +100,7 @@ final class AllowList {
         }
     }
 
-    private static Set<String> words(String text) {
+    static Set<String> words(String text) {
         return Stream.of(text.strip().split("\\s+")).collect(Collectors.toCollection(TreeSet::new));
     }
 }

@@ -1,5 +1,8 @@
 package io.sluice.engine.select;
 
+import java.util.stream.Stream;
+import java.util.function.Function;
+import io.sluice.lake.Snapshot;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.duckdb.NaturalSql;
@@ -68,8 +71,25 @@ record BoundSelect(
                 : Map.of();
     }
 
+    /** The tables that it reads, also through views. */
+    Stream<Snapshot> tables() {
+        return sources.values().stream().flatMap(source -> switch (source) {
+            case Source.Table table -> Stream.of(table.snapshot());
+            case Source.View view -> view.select().tables();
+        });
+    }
+
     /** The same for two only if they read the same, whoever they were bound for. */
     Fingerprint fingerprint() {
+        return fingerprint(table -> table.fingerprint().toString());
+    }
+
+    /** Like {@link #fingerprint}, but kept by commits. */
+    Fingerprint lineage() {
+        return fingerprint(Snapshot::tableId);
+    }
+
+    private Fingerprint fingerprint(Function<Snapshot, String> identity) {
         List<String> parts = new ArrayList<>(List.of(statement.text()));
         for (String input : statement.inputs().keySet()) {
             List<Field> columns = source(input).columns();
@@ -77,8 +97,8 @@ record BoundSelect(
             parts.add(
                     switch (source(input)) {
                         case Source.Table table ->
-                            table.snapshot().fingerprint() + new Scalar.Passes(table.rows()).identity();
-                        case Source.View view -> view.select().fingerprint().toString();
+                            identity.apply(table.snapshot()) + new Scalar.Passes(table.rows()).identity();
+                        case Source.View view -> view.select().fingerprint(identity).toString();
                     });
         }
         return Fingerprint.of(parts);

@@ -20,6 +20,8 @@ import java.util.regex.Pattern;
 
 /** Reads a constant of SQL as a {@link Literal}, but only where both compare alike with every value of a column. */
 final class Constants {
+    static final BigDecimal SECONDS_PER_DAY = BigDecimal.valueOf(86_400);
+
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,19}(\\.\\d{1,18})?");
     private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
     private static final Pattern MOMENT = Pattern.compile(DAY + "[ T]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?");
@@ -36,8 +38,11 @@ final class Constants {
             Scalar.Constant parameter = parameters.get(node.path("identifier").asInt() - 1);
             return Optional.ofNullable(parameter.value()).flatMap(value -> of(value, parameter.type(), column));
         }
-        if (isMoment(column) && (isCast(node, "date") || isCast(node, "timestamp") || isCast(node, "timestamptz"))) {
-            return read(node.path("child"), isCast(node, "date") ? Primitive.DATE : Primitive.TIMESTAMP, parameters);
+        if (isMoment(column) && isCast(node, "date")) {
+            return day(node.path("child"), parameters).map(day -> day);
+        }
+        if (isMoment(column) && (isCast(node, "timestamp") || isCast(node, "timestamptz"))) {
+            return read(node.path("child"), Primitive.TIMESTAMP, parameters);
         }
         String text = node.path("literal").path("text").asText();
         return switch (node.path("literal").path("kind").asText()) {
@@ -46,6 +51,13 @@ final class Constants {
             case "BOOLEAN" -> flag(text.equalsIgnoreCase("true"), column);
             default -> Optional.empty();
         };
+    }
+
+    /** A date, or the midnight at which it starts. */
+    static Optional<Literal.Quantity> day(JsonNode node, List<Scalar.Constant> parameters) {
+        return read(node, Primitive.DATE, parameters)
+                .map(Literal.Quantity.class::cast)
+                .filter(moment -> moment.amount().remainder(SECONDS_PER_DAY).signum() == 0);
     }
 
     static boolean isCast(JsonNode node, String type) {
@@ -73,7 +85,7 @@ final class Constants {
                         ? number(Double.toString(Encodings.toDouble(value.asLong())), column)
                         : Optional.empty();
             case DATE ->
-                isMoment(column) ? moment(BigDecimal.valueOf(value.asLong() * 86_400)) : Optional.empty();
+                isMoment(column) ? moment(BigDecimal.valueOf(value.asLong()).multiply(SECONDS_PER_DAY)) : Optional.empty();
             case TIMESTAMP, TIMESTAMP_NTZ ->
                 isMoment(column) && column != Primitive.DATE
                         ? moment(BigDecimal.valueOf(value.asLong(), 6))

@@ -18,6 +18,19 @@ final class Outputs {
                 || !select.path("aggregate_handling").asText().equals("STANDARD_HANDLING");
     }
 
+    /** Whether it has a LIMIT, an OFFSET or a DISTINCT ON. */
+    static boolean picksRows(JsonNode query) {
+        return query.path("modifiers")
+                .valueStream()
+                .anyMatch(modifier -> Tree.type(modifier).equals("LIMIT_MODIFIER")
+                        || !modifier.path("distinct_on_targets").isEmpty());
+    }
+
+    /** Whether two rows match whatever the other rows are, as they do not in an ASOF or POSITIONAL join. */
+    static boolean isPlainJoin(JsonNode join) {
+        return List.of("REGULAR", "CROSS", "NATURAL").contains(join.path("ref_type").asText());
+    }
+
     /** A {@code *} or {@code t.*} that gives the columns as they are, though it may exclude some. */
     static boolean isBareStar(JsonNode item) {
         return Tree.kind(item).equals("STAR")
@@ -69,10 +82,7 @@ final class Outputs {
         boolean separable = table.isFilteredAsItIs()
                 && select.path("group_sets").size() <= 1
                 && !Tree.holds(select, node -> Tree.kind(node).equals("WINDOW"))
-                && select.path("modifiers")
-                        .valueStream()
-                        .allMatch(modifier -> !Tree.type(modifier).equals("LIMIT_MODIFIER")
-                                && modifier.path("distinct_on_targets").isEmpty());
+                && !picksRows(select);
         Map<String, Field> passed = new HashMap<>();
         if (!separable) {
             return passed;

@@ -35,6 +35,11 @@ record ResultType(DataType type, UnaryOperator<String> conversion) {
         return conversion.apply(value);
     }
 
+    /** Whether converted values sort as they did before. */
+    boolean keepsOrder() {
+        return isAsItComes() || (type.isComparable() && type != Primitive.STRING);
+    }
+
     private boolean isAsItComes() {
         return convert("").isEmpty();
     }

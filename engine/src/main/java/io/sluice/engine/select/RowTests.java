@@ -8,7 +8,6 @@ import io.sluice.model.query.Expression.Relation;
 import io.sluice.model.query.Literal;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.Primitive;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -16,7 +15,6 @@ import java.util.stream.IntStream;
 
 /** Says what a SELECT's WHERE asks of one table's rows, as far as that is comparisons of columns with constants. */
 final class RowTests {
-    private static final BigDecimal SECONDS_PER_DAY = BigDecimal.valueOf(86_400);
     static final Expression ALWAYS = Literal.TRUE;
 
     private final Survey.Use use;
@@ -74,8 +72,7 @@ final class RowTests {
         }
         String join = from.path("join_type").asText();
         return Tree.alias(from).isEmpty()
-                && List.of("REGULAR", "CROSS", "NATURAL")
-                        .contains(from.path("ref_type").asText())
+                && Outputs.isPlainJoin(from)
                 && ((List.of("INNER", "LEFT", "SEMI", "ANTI").contains(join) && isPreserved(from.path("left")))
                         || (List.of("INNER", "RIGHT").contains(join) && isPreserved(from.path("right"))));
     }
@@ -135,8 +132,7 @@ final class RowTests {
         if (Constants.isCast(term, "date")) {
             return column(term.path("child"))
                     .filter(column -> Constants.isMoment(column.type()))
-                    .flatMap(column -> Constants.read(constant, Primitive.DATE, parameters)
-                            .map(day -> onDay(column, relation, (Literal.Quantity) day)));
+                    .flatMap(column -> Constants.day(constant, parameters).map(day -> onDay(column, relation, day)));
         }
         return column(term).flatMap(column -> Constants.read(constant, column.type(), parameters)
                 .map(literal -> relation == Relation.NE
@@ -146,7 +142,7 @@ final class RowTests {
     }
 
     private static Expression onDay(Field column, Relation relation, Literal.Quantity day) {
-        Literal next = new Literal.Quantity(day.kind(), day.amount().add(SECONDS_PER_DAY));
+        Literal next = new Literal.Quantity(day.kind(), day.amount().add(Constants.SECONDS_PER_DAY));
         return switch (relation) {
             case LT, GE -> is(column, relation, day);
             case LE -> is(column, Relation.LT, next);

@@ -1,5 +1,6 @@
 package io.sluice.engine.select;
 
+import java.util.function.Consumer;
 import io.sluice.duckdb.DuckDbException;
 import io.sluice.duckdb.NaturalSql;
 import io.sluice.duckdb.Rows;
@@ -18,7 +19,6 @@ import io.sluice.model.plan.Scalar;
 import io.sluice.model.type.DataType;
 import io.sluice.model.type.Field;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,9 +53,12 @@ final class Run implements AutoCloseable {
     }
 
     /** Does some work on a new run, and closes that. */
-    static <T> T once(BufferPool pool, Cancellation cancellation, Function<Run, T> work) {
+    static void once(BufferPool pool, Cancellation cancellation, Consumer<Run> work) {
         try (Run run = new Run(pool, cancellation)) {
-            return run.explaining(work);
+            run.explaining(_ -> {
+                work.accept(run);
+                return run;
+            });
         }
     }
 
@@ -88,7 +91,7 @@ final class Run implements AutoCloseable {
 
     /** From now on, what reads the clock reads this time. */
     void stopClock(Instant time) {
-        String now = "make_timestamptz(" + ChronoUnit.MICROS.between(Instant.EPOCH, time) + ")";
+        String now = "make_timestamptz(" + Views.version(time) + ")";
         Map<String, List<String>> functions = Map.of(
                 "TIMESTAMPTZ", List.of("now", "get_current_timestamp", "transaction_timestamp"),
                 "TIMESTAMP", List.of("current_localtimestamp"),
@@ -126,7 +129,6 @@ final class Run implements AutoCloseable {
         }
     }
 
-    /** A collation would reach on into the filters and sorts that are laid over the result. */
     private static String toPlain(BoundSelect select, int column) {
         return NaturalSql.EMBEDDED.toPlain(
                 Sql.column(column), select.columns().get(column).type());

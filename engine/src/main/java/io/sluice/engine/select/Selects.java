@@ -11,30 +11,34 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.type.DataType;
 import io.sluice.model.type.Field;
+import io.sluice.storage.DiskCache;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Runs users' SELECTs on a lake. Safe for concurrent use; every call blocks. */
-public final class Selects {
-    private final Catalog catalog;
-    private final BufferPool pool;
-    private final EngineSettings settings;
-    private final SqlParser parser;
-    private final Shapes shapes;
-    private final Definitions definitions;
+/** Runs users' SELECTs on a lake and its views. Safe for concurrent use. */
+public final class Selects implements AutoCloseable {
+    private final Context context;
 
-    public Selects(Catalog catalog, BufferPool pool, EngineSettings settings) {
-        this.catalog = catalog;
-        this.pool = pool;
-        this.settings = settings;
-        parser = new SqlParser(pool.database());
-        shapes = new Shapes(pool.database());
-        definitions = new Definitions(parser, settings.views());
+    /** Opens nothing yet. */
+    public Selects(Catalog catalog, BufferPool pool, DiskCache cache, EngineSettings settings) {
+        SqlParser parser = new SqlParser(pool.database());
+        context = new Context(
+                catalog,
+                settings,
+                pool,
+                parser,
+                new Shapes(pool.database()),
+                new Definitions(parser, settings.views()),
+                new StoredViews(cache, settings.queryTime()));
     }
 
-    /** Returns once the first rows are known. */
+    public Views views() {
+        return new Views(context);
+    }
+
+    /** Blocks until the first rows are known. */
     public SqlResult run(SqlRequest request, Cancellation cancellation) {
         try {
             return run(request, UnaryOperator.identity(), cancellation);
@@ -47,23 +51,33 @@ public final class Selects {
         }
     }
 
-    public List<Field> describe(SqlRequest request, Cancellation cancellation) {
-        return bind(request, UnaryOperator.identity(), cancellation).columns();
+    /** Blocks, but runs nothing. */
+    public List<Field> describe(SqlRequest request) {
+        Versions versions = new Versions(context, UnaryOperator.identity(), true);
+        return new Resolver(context, versions, Instant.now(), false, new Cancellation())
+                .bind(request)
+                .columns();
+    }
+
+    /** The builds of stored views that are queued or running. */
+    public int building() {
+        return context.stored().building();
+    }
+
+    @Override
+    public void close() {
+        context.stored().close();
     }
 
     private SqlResult run(SqlRequest request, UnaryOperator<Duration> maxAge, Cancellation cancellation) {
-        BoundSelect select = bind(request, maxAge, cancellation);
+        Versions versions = new Versions(context, maxAge, true);
+        BoundSelect select = new Resolver(context, versions, Instant.now(), true, cancellation).bind(request);
         List<DataType> types = select.columns().stream().map(Field::type).toList();
         return new SqlResult(
                 select.columns(),
                 Run.stream(
-                        pool,
+                        context.pool(),
                         cancellation,
                         run -> run.query(run.plain(select, Condition.ALWAYS), select.parameters(), types)));
-    }
-
-    private BoundSelect bind(SqlRequest request, UnaryOperator<Duration> maxAge, Cancellation cancellation) {
-        Versions versions = new Versions(catalog, settings, definitions, maxAge, true);
-        return new Resolver(parser, shapes, definitions, versions, Instant.now(), cancellation).bind(request);
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.engine.select;
 
+import java.util.Optional;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -41,6 +42,9 @@ public final class SqlParser {
             .<Key, Statement>weigher((key, _) -> key.sql().length())
             .build();
 
+    private final Cache<Statement, Optional<Statement>> unsorted =
+            Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
     public SqlParser(DuckDb database) {
         this.database = database;
     }
@@ -60,6 +64,13 @@ public final class SqlParser {
             statements.put(key, statement);
         }
         return statement;
+    }
+
+    /** The same rows in any order. */
+    Statement unsorted(Statement statement) {
+        return unsorted.get(statement, _ -> ViewOrder.removed(statement.query())
+                        .map(query -> statement(query, statement.inputs(), statement.parameters())))
+                .orElse(statement);
     }
 
     private Statement read(String sql, Map<String, DataType> nulls) {
@@ -84,7 +95,7 @@ public final class SqlParser {
     }
 
     /** What runs is the tree's text, so it is that text's own tree which is checked last and read from then on. */
-    Statement statement(JsonNode query, Map<String, String> tables, List<String> parameters) {
+    private Statement statement(JsonNode query, Map<String, String> tables, List<String> parameters) {
         ObjectNode document = JSON.createObjectNode().put("error", false);
         document.putArray("statements").addObject().set("node", query);
         String text = call("json_deserialize_sql($1::JSON)", document.toString());

@@ -67,7 +67,6 @@ final class Survey {
     final Set<String> names = new HashSet<>();
 
     boolean samples;
-    boolean collates;
 
     /** The SELECTs that may read columns without naming them. */
     private final Set<JsonNode> readingAll = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -162,7 +161,6 @@ final class Survey {
             }
             case "SUBQUERY" -> noteIdleStar(node);
             case "PARAMETER" -> parameters.add(node);
-            case "COLLATE" -> collates = true;
             default -> {}
         }
     }

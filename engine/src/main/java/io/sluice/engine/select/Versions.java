@@ -1,6 +1,5 @@
 package io.sluice.engine.select;
 
-import io.sluice.engine.EngineSettings;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.catalog.Reading;
@@ -8,7 +7,9 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.bind.Access;
 import io.sluice.model.plan.Condition;
+import io.sluice.model.plan.Conditions;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,29 +19,26 @@ import java.util.stream.Stream;
 
 /** What names stand for during one statement: each table keeps the version that was first seen. Every call blocks. */
 final class Versions {
+    private final Context context;
     private final Catalog catalog;
-    private final EngineSettings settings;
-    private final Definitions definitions;
     private final UnaryOperator<Duration> maxAge;
     private final boolean listsLate;
     private final Map<String, Reading> byOwnName = new HashMap<>();
-    private Optional<Duration> leastFreshness = Optional.empty();
 
     /**
      * @param maxAge how old a check may be, given the table's freshness
-     * @param listsLate whether a table whose paths tell of its rows is listed only once the wanted rows are known
+     * @param listsLate whether a table whose paths tell of its rows may be listed once the wanted rows are known
      */
-    Versions(Catalog catalog, EngineSettings settings, Definitions definitions, UnaryOperator<Duration> maxAge, boolean listsLate) {
-        this.catalog = catalog;
-        this.settings = settings;
-        this.definitions = definitions;
+    Versions(Context context, UnaryOperator<Duration> maxAge, boolean listsLate) {
+        this.context = context;
+        this.catalog = context.catalog();
         this.maxAge = maxAge;
         this.listsLate = listsLate;
     }
 
     /** The own name of the view that a name stands for. A table comes first. */
     Optional<String> view(String name) {
-        return definitions.named(name).filter(view -> rival(view).isEmpty());
+        return context.definitions().named(name).filter(view -> rival(view).isEmpty());
     }
 
     /** The table that has a view's name. */
@@ -52,8 +50,12 @@ final class Versions {
         }
     }
 
-    /** A table that the caller may see. Any other is not found, in the same words. */
-    Reading table(String name, Access access) {
+    /**
+     * A table that the caller may see. Any other is not found, in the same words.
+     *
+     * @param whole whether the snapshot must have all files; if not, {@link #narrowed} gives those that are wanted
+     */
+    Reading table(String name, Access access, boolean whole) {
         String own;
         try {
             own = catalog.resolve(name, maxAge.apply(freshness(name)));
@@ -63,27 +65,32 @@ final class Versions {
         if (access.table(own).isEmpty()) {
             throw notFound(name, access);
         }
-        return byOwnName.computeIfAbsent(own, _ -> latest(own, Condition.NEVER));
+        return !whole && isListedLate(own)
+                ? latest(own, Condition.NEVER)
+                : byOwnName.computeIfAbsent(own, _ -> latest(own, Condition.ALWAYS));
     }
 
-    Snapshot narrowed(Reading table, Condition wanted) {
-        return isListedLate(table.name())
-                ? latest(table.name(), catalog.onPaths(table.name(), wanted)).snapshot()
-                : table.snapshot();
+    /** The table with at least the files that can hold wanted rows. */
+    Snapshot narrowed(String table, Condition wanted) {
+        Reading whole = byOwnName.get(table);
+        return (whole != null ? whole : latest(table, catalog.onPaths(table, wanted))).snapshot();
     }
 
-    /** Of the tables read so far. */
-    Optional<Duration> leastFreshness() {
-        return leastFreshness;
+    /** The least among the tables read so far and a view's own. */
+    Duration leastFreshness(String view) {
+        return Stream.concat(
+                        byOwnName.keySet().stream().map(this::freshness),
+                        context.settings().of(view).freshness().stream())
+                .min(Comparator.naturalOrder())
+                .orElseGet(() -> catalog.defaultFreshness(view));
     }
 
-    SluiceException notFound(String name, Access access) {
+    private SluiceException notFound(String name, Access access) {
         List<String> shown = Stream.concat(
-                        catalog.list(Duration.ofDays(1)).tables().stream().map(Reading::name)
-                                .filter(table -> access.table(table).isPresent()),
-                        settings.views().keySet().stream().filter(access::hasView).sorted())
+                        catalog.knownNames().stream().filter(table -> access.table(table).isPresent()),
+                        context.definitions().names().stream().filter(access::hasView))
                 .toList();
-        return new SluiceException(ErrorCode.TABLE_NOT_FOUND, "There is no table " + io.sluice.model.Names.quote(name) + "." + io.sluice.model.Names.suggestion(name, shown));
+        return Catalog.notFound(name, shown);
     }
 
     private boolean isListedLate(String table) {
@@ -91,14 +98,11 @@ final class Versions {
     }
 
     private Reading latest(String table, Condition onPaths) {
-        Catalog source = isListedLate(table) ? catalog.narrowedTo(onPaths) : catalog;
-        Reading reading = source.latest(table, maxAge.apply(freshness(table)));
-        Duration freshness = freshness(table);
-        leastFreshness = leastFreshness.filter(least -> least.compareTo(freshness) < 0).or(() -> Optional.of(freshness));
-        return reading;
+        Catalog source = Conditions.isAlways(onPaths) ? catalog : catalog.narrowedTo(onPaths);
+        return source.latest(table, maxAge.apply(freshness(table)));
     }
 
     private Duration freshness(String table) {
-        return settings.of(table).freshness().orElseGet(() -> catalog.defaultFreshness(table));
+        return context.settings().of(table).freshness().orElseGet(() -> catalog.defaultFreshness(table));
     }
 }

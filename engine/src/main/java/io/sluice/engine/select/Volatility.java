@@ -1,5 +1,7 @@
 package io.sluice.engine.select;
 
+import java.time.temporal.ChronoUnit;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Set;
 
@@ -41,6 +43,15 @@ enum Volatility {
                 || survey.functions.contains("age")
                 || survey.names.contains("current_date");
         return day ? DAY : NONE;
+    }
+
+    /** The time that stands for now, which changes no oftener than the rows can. */
+    Instant time(Instant now) {
+        return switch (this) {
+            case NONE -> Instant.EPOCH;
+            case DAY -> now.truncatedTo(ChronoUnit.DAYS);
+            case CLOCK, CHANCE -> now;
+        };
     }
 
     Volatility or(Volatility other) {

@@ -47,11 +47,15 @@ record Relation(String sql, List<Field> fields) {
 
     /** Each key's rows that sort first, ties being broken by position. They come in no particular order. */
     Relation firstOfEach(Quota quota, List<Plan.SortKey> order) {
+        return firstOfEach(quota, order, List.of(POSITION));
+    }
+
+    Relation firstOfEach(Quota quota, List<Plan.SortKey> order, List<String> tieBreakers) {
         String keys =
                 quota.keys().stream().map(key -> ScalarSql.key(key, fields)).collect(Collectors.joining(", "));
         return new Relation(
                 "SELECT *" + from() + " QUALIFY row_number() OVER (PARTITION BY " + keys
-                        + orderBy(order, List.of(POSITION)) + ") <= " + quota.rows(),
+                        + orderBy(order, tieBreakers) + ") <= " + quota.rows(),
                 fields);
     }
 

@@ -59,6 +59,29 @@ public final class SqlEngine {
     /** Every row from {@code resume} on, whatever the plan's page size. DuckDB reads no faster than the caller does. */
     public RowStream stream(Snapshot snapshot, Plan plan, Optional<Resume> resume, Cancellation cancellation) {
         List<FileSlice> slices = Slices.matching(snapshot, Slices.all(snapshot), plan.filter());
+        return stream(plan, resume, cancellation, (window, into, cautious, stop) ->
+                read(new SnapshotReader(database, scanner, snapshot, stop, cautious), slices, plan, window, into));
+    }
+
+    /** Like {@link #answer(Snapshot, Plan, Optional, Cancellation)}. */
+    public Page answer(DerivedRows source, Plan plan, Optional<Resume> resume, Cancellation cancellation) {
+        return averaging(plan, cautious -> {
+            DerivedReader reader = new DerivedReader(source, plan, cautious, cancellation);
+            return page(plan, resume, reader::read, reader::count);
+        });
+    }
+
+    /** Like {@link #stream(Snapshot, Plan, Optional, Cancellation)}. */
+    public RowStream stream(DerivedRows source, Plan plan, Optional<Resume> resume, Cancellation cancellation) {
+        return stream(plan, resume, cancellation, (window, into, cautious, stop) ->
+                new DerivedReader(source, plan, cautious, stop).read(window, into));
+    }
+
+    private interface Attempt {
+        void read(Window window, RowSink into, boolean cautious, Cancellation cancellation);
+    }
+
+    private static RowStream stream(Plan plan, Optional<Resume> resume, Cancellation cancellation, Attempt attempt) {
         Window window = Window.of(plan, resume);
         return Handoff.from(
                 (batches, stop) -> {
@@ -72,8 +95,8 @@ public final class SqlEngine {
                     };
                     averaging(plan, cautious -> {
                         // Only groups are tried again, and then from where the first attempt ended.
-                        Window rest = new Window(window.after(), window.offset() + sink.rows(), 0, 0, sink.wanted());
-                        read(new SnapshotReader(database, scanner, snapshot, stop, cautious), slices, plan, rest, sink);
+                        Window rest = new Window(window.after(), window.offset() + sink.rows(), 0, window.delivered() + sink.rows(), sink.wanted());
+                        attempt.read(rest, sink, cautious, stop);
                         return sink;
                     });
                 },

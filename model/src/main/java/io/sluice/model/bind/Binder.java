@@ -1,5 +1,6 @@
 package io.sluice.model.bind;
 
+import java.util.SequencedMap;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Grouping;
@@ -27,18 +28,40 @@ public final class Binder {
     private final Scope visible;
     private final Policy policy;
 
+    /** The rows that a view keeps. */
+    private final Condition kept;
+
     public Binder(StructType schema, Policy policy) {
         this.policy = policy;
+        this.kept = Condition.ALWAYS;
         this.table = new Scope(schema.fields());
         this.visible = new Scope(schema.fields().stream()
                 .filter(field -> policy.showsColumn().test(field.name()))
                 .toList());
     }
 
-    private Binder(Scope table, Scope visible, Policy policy) {
+    private Binder(Scope table, Scope visible, Policy policy, Condition kept) {
         this.table = table;
         this.visible = visible;
         this.policy = policy;
+        this.kept = kept;
+    }
+
+    /** For some of a table's columns, and those of its rows that pass a condition. */
+    public static Binder of(List<Field> columns, Condition rows) {
+        Scope scope = new Scope(columns);
+        return new Binder(scope, scope, Policy.ALLOW_ALL, rows);
+    }
+
+    /**
+     * For a view of the rows that pass a test, where this binder has no policy.
+     *
+     * @param columns by each of the view's names, the present one
+     */
+    public Binder picking(SequencedMap<String, String> columns, Expression test) {
+        Condition passes = new ConditionBinder(new TermBinder(visible, Instant.EPOCH)).whereTrue(test);
+        Scope picked = visible.picking(columns);
+        return new Binder(picked, picked, Policy.ALLOW_ALL, Conditions.and(List.of(kept, passes)));
     }
 
     /** The same, but these columns, where they exist, match regardless of case. The policy's own test stays exact. */
@@ -51,7 +74,7 @@ public final class Binder {
                 .map(table::find)
                 .filter(Objects::nonNull)
                 .forEach(column -> fields.addAll(column.term().columns()));
-        return new Binder(table, visible.ignoringCase(fields), policy);
+        return new Binder(table, visible.ignoringCase(fields), policy, kept);
     }
 
     /** Whether the table has this column, but the policy does not show it. */
@@ -69,7 +92,7 @@ public final class Binder {
     /** The rows that the policy shows. */
     public Condition shownRows(Instant now) {
         return policy.rows().isEmpty()
-                ? Condition.ALWAYS
+                ? kept
                 : new ConditionBinder(new TermBinder(table, now))
                         .whereTrue(policy.rows().get());
     }
@@ -90,7 +113,7 @@ public final class Binder {
     /** Binds all but {@code $expand}. */
     public Plan bind(Query query, Instant now, Relations relations) {
         List<Condition> tests = new ArrayList<>(2);
-        if (policy.rows().isPresent()) {
+        if (policy.rows().isPresent() || !Conditions.isAlways(kept)) {
             tests.add(shownRows(now));
         }
         TermBinder terms = new TermBinder(visible, now, relations, Origin.ROW);

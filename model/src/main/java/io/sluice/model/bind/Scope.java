@@ -1,5 +1,6 @@
 package io.sluice.model.bind;
 
+import java.util.SequencedMap;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -13,7 +14,6 @@ import io.sluice.model.type.MapType;
 import io.sluice.model.type.Primitive;
 import io.sluice.model.type.StructType;
 import io.sluice.model.type.Value;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,21 +31,26 @@ final class Scope {
     private final Set<Field> caseless;
 
     Scope(List<Field> fields) {
+        this(fields.stream().map(field -> new Plan.Output(field.name(), new Scalar.Column(field))));
+    }
+
+    private Scope(Stream<Plan.Output> columns) {
         byName = new HashMap<>();
         caseless = Set.of();
-        List<Plan.Output> all = new ArrayList<>(fields.size());
-        for (Field field : fields) {
-            Plan.Output output = new Plan.Output(field.name(), new Scalar.Column(field));
-            all.add(output);
-            byName.putIfAbsent(field.name(), output);
-        }
-        outputs = List.copyOf(all);
+        outputs = columns.toList();
+        outputs.forEach(output -> byName.putIfAbsent(output.name(), output));
     }
 
     private Scope(Scope columns, Set<Field> caseless) {
         outputs = columns.outputs;
         byName = columns.byName;
         this.caseless = caseless;
+    }
+
+    /** Some of the columns under new names, which are the map's keys. */
+    Scope picking(SequencedMap<String, String> columns) {
+        return new Scope(columns.entrySet().stream()
+                .map(column -> new Plan.Output(column.getKey(), column(column.getValue()).term())));
     }
 
     Scope ignoringCase(Set<Field> columns) {
