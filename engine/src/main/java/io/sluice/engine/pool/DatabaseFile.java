@@ -25,8 +25,8 @@ import java.util.function.DoubleConsumer;
 /** A new DuckDB file that tables are copied into. For one thread. It is of use only once it is {@link #finish}ed. */
 public final class DatabaseFile implements AutoCloseable {
     private static final String CATALOG = "target";
-    /** The rows of one INSERT, after which progress is told. */
-    private static final long STEP_ROWS = 1 << 22;
+    /** The rows of one INSERT, after which progress is told: a large row group for each core. */
+    private static final long STEP_ROWS = (long) Runtime.getRuntime().availableProcessors() << 20;
 
     private static final int STEP_FILES = 1024;
 
