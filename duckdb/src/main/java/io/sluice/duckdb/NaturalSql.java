@@ -37,30 +37,23 @@ public enum NaturalSql {
     }
 
     public String type(DataType type) {
-        if (type instanceof ListType list) {
-            return type(list.element()) + "[]";
-        }
-        if (type instanceof MapType map) {
-            return "MAP(" + type(map.key()) + "," + type(map.value()) + ")";
-        }
-        if (type instanceof StructType struct) {
-            if (struct.fields().isEmpty()) {
-                return this == EMBEDDED ? "STRUCT" : "JSON";
+        return switch (type) {
+            case ListType list -> type(list.element()) + "[]";
+            case MapType map -> "MAP(" + type(map.key()) + "," + type(map.value()) + ")";
+            case StructType struct when struct.fields().isEmpty() -> this == EMBEDDED ? "STRUCT" : "JSON";
+            case StructType struct -> {
+                List<String> names = names(struct.fields());
+                yield IntStream.range(0, names.size())
+                        .mapToObj(i -> Sql.identifier(names.get(i)) + " "
+                                + type(struct.fields().get(i).type()))
+                        .collect(Collectors.joining(",", "STRUCT(", ")"));
             }
-            List<String> names = names(struct.fields());
-            return IntStream.range(0, names.size())
-                    .mapToObj(i -> Sql.identifier(names.get(i)) + " "
-                            + type(struct.fields().get(i).type()))
-                    .collect(Collectors.joining(",", "STRUCT(", ")"));
-        }
-        if (type == Primitive.TIMESTAMP) {
-            return "TIMESTAMPTZ";
-        }
-        if (type == Primitive.TIMESTAMP_NS && this == EMBEDDED) {
-            return "TIMESTAMPTZ_NS";
-        }
-        // DuckDB's own VARIANT would round large numbers.
-        return type == Primitive.VARIANT ? "JSON" : Sql.type(type);
+            case Primitive.TIMESTAMP -> "TIMESTAMPTZ";
+            case Primitive.TIMESTAMP_NS -> this == EMBEDDED ? "TIMESTAMPTZ_NS" : Sql.type(type);
+            // DuckDB's own VARIANT would round large numbers.
+            case Primitive.VARIANT -> "JSON";
+            default -> Sql.type(type);
+        };
     }
 
     /** SQL of the natural type, given SQL of the {@link Sql#type}. That may be repeated, so it should be a name. */
