@@ -29,6 +29,8 @@ final class HotTable {
 
     private static final long MAX_PATIENCE = 1024;
     private static final int FAILURE_PENALTY = 4;
+    /** So many scans of a copy show that it was worth making, and halve the patience. */
+    private static final int HITS_PER_PARDON = 64;
 
     /** A copy, which stays readable until {@code release} is run. */
     record Reading(Copy copy, Runnable release) {}
@@ -44,6 +46,8 @@ final class HotTable {
     private long spent;
     /** Grows when copies fail or are evicted, so that tables which do not fit together are not copied by turns. */
     private long patience = 1;
+
+    private long hits;
 
     /** One scan shows nothing of what is to come, and may be a process's only one. */
     private boolean scannedBefore;
@@ -69,6 +73,9 @@ final class HotTable {
             }
         }
         if (copy != null && release.isPresent() && copy.has(columns)) {
+            if (++hits % HITS_PER_PARDON == 0) {
+                patience = Math.max(1, patience / 2);
+            }
             return Optional.of(new Reading(copy, release.get()));
         }
         release.ifPresent(Runnable::run);

@@ -20,6 +20,7 @@ final class PooledScan implements TableScan {
     private final Deque<Runnable> releases = new ConcurrentLinkedDeque<>();
     private @Nullable Copy copy;
     private @Nullable Scan files;
+    private boolean masksDeletedRows;
 
     PooledScan(Selection selection) {
         this.selection = selection;
@@ -31,6 +32,7 @@ final class PooledScan implements TableScan {
 
     void add(Copy held, Overlap overlap, DuckDb database) {
         copy = held;
+        masksDeletedRows |= overlap.hasStaleRows();
         parts.add(held.sql(selection, overlap, test -> {
             SqlPredicate predicate = database.predicate(test);
             onClose(predicate::close);
@@ -40,6 +42,7 @@ final class PooledScan implements TableScan {
 
     void add(Scan scan) {
         files = scan;
+        masksDeletedRows |= scan.masksDeletedRows();
         onClose(scan::close);
         parts.add(selection.sql(scan));
     }
@@ -47,6 +50,11 @@ final class PooledScan implements TableScan {
     @Override
     public String sql() {
         return parts.size() == 1 ? parts.getFirst() : "SELECT * FROM (" + String.join(" UNION ALL ", parts) + ")";
+    }
+
+    @Override
+    public boolean masksDeletedRows() {
+        return masksDeletedRows;
     }
 
     @Override

@@ -12,6 +12,9 @@ public interface TableScan extends AutoCloseable {
      */
     String sql();
 
+    /** Whether {@link #sql()} reads rows that have left the table, and filters them out. */
+    boolean masksDeletedRows();
+
     /** What callers may be told of a failed query over this scan, if reading the table is what failed. */
     Optional<SluiceException> explain(DuckDbException failure);
 

@@ -47,6 +47,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -196,6 +197,24 @@ class BufferPoolTest {
         assertThat(node.expect(node.latest(), table.rows())).isEqualTo(Read.COPY);
         table.overwrite(List.of());
         node.expect(node.latest(), List.of());
+    }
+
+    @Test
+    void aScanSaysWhetherItMasksDeletedRows() throws Exception {
+        DeltaFixture table = table().append(rows(0, 10))
+                .append(rows(10, 20))
+                .delete(row -> row.getFirst().equals(3L));
+        Node node = new Node(BUDGET, false);
+        Supplier<Boolean> masks = () -> {
+            try (TableScan scan = node.open(node.latest())) {
+                return scan.masksDeletedRows();
+            }
+        };
+        assertThat(masks.get()).isTrue();
+        node.heat();
+        assertThat(masks.get()).isFalse();
+        table.deleteByRewrite(row -> row.getFirst().equals(4L));
+        assertThat(masks.get()).isTrue();
     }
 
     @Test

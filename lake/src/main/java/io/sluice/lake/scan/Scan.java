@@ -9,12 +9,14 @@ import java.util.Optional;
 public final class Scan implements AutoCloseable {
     private final String sql;
     private final boolean inOrder;
+    private final boolean masksDeletedRows;
     private final ScanFailures failures;
     private final List<Runnable> releases;
 
-    Scan(String sql, boolean inOrder, ScanFailures failures, List<Runnable> releases) {
+    Scan(String sql, boolean inOrder, boolean masksDeletedRows, ScanFailures failures, List<Runnable> releases) {
         this.sql = sql;
         this.inOrder = inOrder;
+        this.masksDeletedRows = masksDeletedRows;
         this.failures = failures;
         this.releases = releases;
     }
@@ -30,6 +32,11 @@ public final class Scan implements AutoCloseable {
     /** Whether rows come by ascending {@code pos} without ORDER BY, also through a filter, a projection and a LIMIT. */
     public boolean inOrder() {
         return inOrder;
+    }
+
+    /** Whether deleted rows are read, and filtered out. */
+    public boolean masksDeletedRows() {
+        return masksDeletedRows;
     }
 
     /** What callers may be told of a failed query over this scan, if reading a file is what failed. */

@@ -167,6 +167,7 @@ public final class Scanner {
             return new Scan(
                     "SELECT * FROM (" + sql + ")",
                     branches.size() == ordered.size(),
+                    live != null,
                     fetcher.isPresent()
                             ? new ScanFailures(
                                     database, stored, branches, part -> {}, part -> remote.forget(part.file()))
