@@ -1,5 +1,6 @@
 package io.sluice.output;
 
+import java.util.stream.IntStream;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.util.stream.LongStream;
 
@@ -9,7 +10,10 @@ final class Digits {
 
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
-    private static final int SHORT_SCALE = 6;
+
+    /** Three digits as three little-endian bytes from 0 to 9. */
+    private static final int[] THOUSANDS = IntStream.range(0, 1000).map(n -> n / 100 | n / 10 % 10 << 8 | n % 10 << 16).toArray();
+
     private static final double SHORT_UNIT = 1e6;
 
     private Digits() {}
@@ -84,6 +88,9 @@ final class Digits {
         }
         at = integer(out, at, millionths / 1_000_000);
         long fraction = millionths % 1_000_000;
-        return fraction == 0 ? ascii(out, at, ".0") : fraction(out, at, fraction, SHORT_SCALE);
+        long digits = THOUSANDS[(int) fraction / 1000] | (long) THOUSANDS[(int) fraction % 1000] << 24;
+        JsonBuffer.putWord(out, at, (digits | 0x303030303030L) << 8 | '.');
+        // The digits are counted up to the last that is not zero, and one is always kept.
+        return at + 1 + Long.BYTES - Long.numberOfLeadingZeros(digits | 1) / Byte.SIZE;
     }
 }

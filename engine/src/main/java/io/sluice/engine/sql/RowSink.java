@@ -8,7 +8,7 @@ abstract class RowSink {
     /** DuckDB refuses numbers from 2^62; no table comes near a quarter of that. */
     private static final long MAX_SQL_ROWS = 1L << 60;
 
-    /** More rows than this are not worth keeping apart from the others while they are sorted. */
+    /** More rows than this are read as a stream, rather than found as a page is. */
     private static final long FEW_ROWS = 1 << 20;
 
     private final long maxRows;

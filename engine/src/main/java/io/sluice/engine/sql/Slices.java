@@ -77,6 +77,24 @@ final class Slices {
         return waves;
     }
 
+    /** Divides windows between their slices, into parts of about so many rows. */
+    static List<List<FileSlice>> divided(List<List<FileSlice>> windows, long rows) {
+        List<List<FileSlice>> parts = new ArrayList<>();
+        for (List<FileSlice> window : windows) {
+            int from = 0;
+            long taken = 0;
+            for (int to = 1; to <= window.size(); to++) {
+                taken += window.get(to - 1).rows();
+                if (taken >= rows || to == window.size()) {
+                    parts.add(window.subList(from, to));
+                    from = to;
+                    taken = 0;
+                }
+            }
+        }
+        return parts;
+    }
+
     static long liveRows(Snapshot snapshot, FileSlice slice) {
         RoaringBitmap deleted = snapshot.files().get(slice.file()).deleted();
         return slice.rows() - (deleted.isEmpty() ? 0 : deleted.rangeCardinality(slice.fromRow(), slice.toRow()));

@@ -1,5 +1,6 @@
 package io.sluice.engine.sql;
 
+import io.sluice.duckdb.Session;
 import io.sluice.duckdb.DuckDb;
 import io.sluice.duckdb.DuckDbException;
 import io.sluice.duckdb.Rows;
@@ -40,6 +41,7 @@ final class SnapshotReader {
     private static final long MIN_SAMPLED_ROWS = 1_000_000;
 
     private static final long SAMPLE_ROWS = 50_000;
+    private static final long STREAMED_WINDOW_ROWS = 1 << 20;
 
     private final DuckDb database;
     private final Scanner scanner;
@@ -175,10 +177,10 @@ final class SnapshotReader {
                                 selection.quota().map(Quota::keys).orElse(List.of()))
                         .flatMap(List::stream));
         boolean mayStopEarly = order.isEmpty() && !Conditions.isAlways(filter);
-        // A stream's reader should not wait for a large download before its first rows either.
-        boolean startsSmall = mayStopEarly || (order.isEmpty() && !into.wantsFew());
-        List<List<FileSlice>> windows =
-                windows(slices, fields, filter, startsSmall ? Scanner.Extent.FIRST_ROWS : Scanner.Extent.ALL);
+        List<List<FileSlice>> windows = order.isEmpty() && !into.wantsFew() && snapshot.isRemote()
+                // A stream neither waits for a long download, nor holds much of the cache while its reader is slow.
+                ? Slices.divided(windows(slices, fields, filter, Scanner.Extent.ALL), STREAMED_WINDOW_ROWS)
+                : windows(slices, fields, filter, mayStopEarly ? Scanner.Extent.FIRST_ROWS : Scanner.Extent.ALL);
         UnaryOperator<Relation> ahead =
                 rows -> after.map(boundary -> rows.after(order, boundary)).orElse(rows);
         if (!order.isEmpty() && windows.size() > 1) {
@@ -288,8 +290,18 @@ final class SnapshotReader {
 
     /** {@code sql} gives the columns and then one BIGINT. */
     private void read(String sql, List<Scalar> columns, RowSink into) {
-        try (Rows rows = database.query(sql, RowBuffer.types(columns), cancellation)) {
-            into.fill(rows);
+        if (into.wantsFew()) {
+            try (Rows rows = database.query(sql, RowBuffer.types(columns), cancellation)) {
+                into.fill(rows);
+            }
+            return;
+        }
+        try (Session session = new Session(database, cancellation)) {
+            // DuckDB's reader spins while the buffer fills. The default of 10 MB also overflows the processor's cache.
+            session.execute("SET streaming_buffer_size = '1MB'");
+            try (Rows rows = session.query(sql, List.of(), RowBuffer.types(columns))) {
+                into.fill(rows);
+            }
         }
     }
 
