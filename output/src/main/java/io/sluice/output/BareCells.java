@@ -11,11 +11,10 @@ final class BareCells {
 
     /** For the rows that are not null, of a vector that is not coded. */
     static JsonCells of(DataType type, Vector vector) {
-        if (vector instanceof LongVector longs) {
-            return PlainCells.of(type, longs.values(), false);
-        }
-        return vector instanceof BytesVector bytes
-                ? PlainCells.of(type, bytes, false)
-                : NestedCells.of(type, vector, JsonNumbers.EXACT);
+        return switch (vector) {
+            case LongVector longs -> PlainCells.of(type, longs.values(), false);
+            case BytesVector bytes -> PlainCells.of(type, bytes, false);
+            default -> NestedCells.of(type, vector, JsonNumbers.EXACT);
+        };
     }
 }

@@ -1,7 +1,7 @@
 package io.sluice.output;
 
-import java.util.stream.IntStream;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Writes numbers into an array that has {@link #MAX_BYTES} of room. Each method returns where the text ends. */
@@ -12,7 +12,9 @@ final class Digits {
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
     /** Three digits as three little-endian bytes from 0 to 9. */
-    private static final int[] THOUSANDS = IntStream.range(0, 1000).map(n -> n / 100 | n / 10 % 10 << 8 | n % 10 << 16).toArray();
+    private static final int[] THOUSANDS = IntStream.range(0, 1000)
+            .map(n -> n / 100 | n / 10 % 10 << 8 | n % 10 << 16)
+            .toArray();
 
     private static final double SHORT_UNIT = 1e6;
 

@@ -12,7 +12,7 @@ import java.util.function.Function;
  */
 public record RowText(
         String start, Function<List<Vector>, JsonCells> rows, boolean commas, String end, int bytesPerRow) {
-    static RowText array(JsonObjects objects, boolean envelope) {
+    public static RowText array(JsonObjects objects, boolean envelope) {
         return new RowText(
                 envelope ? "{\"value\":[" : "[", objects::cells, true, envelope ? "]}" : "]", objects.keyBytes());
     }

@@ -3,6 +3,7 @@ package io.sluice.output;
 import io.sluice.model.batch.BytesVector;
 import io.sluice.model.batch.CodedVector;
 import io.sluice.model.batch.ListVector;
+import io.sluice.model.batch.LongVector;
 import io.sluice.model.batch.StructVector;
 import io.sluice.model.batch.Vector;
 import java.util.List;
@@ -27,22 +28,22 @@ record Slice(List<Vector> columns, int from, int to) {
     }
 
     private static long variableBytes(Vector vector, int from, int to) {
-        if (vector instanceof BytesVector strings) {
-            return (long) strings.offsets()[to] - strings.offsets()[from];
-        }
-        if (vector instanceof StructVector struct) {
-            return bytes(struct.fields(), from, to);
-        }
-        if (vector instanceof ListVector list) {
-            return bytes(List.of(list.elements()), list.offsets()[from], list.offsets()[to]);
-        }
+        return switch (vector) {
+            case LongVector _ -> 0;
+            case BytesVector strings -> strings.offsets()[to] - strings.offsets()[from];
+            case StructVector struct -> bytes(struct.fields(), from, to);
+            case ListVector list -> bytes(List.of(list.elements()), list.offsets()[from], list.offsets()[to]);
+            case CodedVector coded ->
+                coded.dictionary().values() instanceof BytesVector entries
+                        ? entryBytes(entries.offsets(), coded.codes(), from, to)
+                        : 0;
+        };
+    }
+
+    private static long entryBytes(int[] offsets, int[] codes, int from, int to) {
         long bytes = 0;
-        if (vector instanceof CodedVector coded && coded.dictionary().values() instanceof BytesVector entries) {
-            int[] codes = coded.codes();
-            int[] offsets = entries.offsets();
-            for (int row = from; row < to; row++) {
-                bytes += offsets[codes[row] + 1] - offsets[codes[row]];
-            }
+        for (int row = from; row < to; row++) {
+            bytes += offsets[codes[row] + 1] - offsets[codes[row]];
         }
         return bytes;
     }

@@ -249,10 +249,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** Closing with input unread resets the connection, which can destroy the response before the client reads it. */
     private static void linger(ChannelFuture sent) {
         DuplexChannel socket = (DuplexChannel) sent.channel();
-        var unusedShutdown = socket.shutdownOutput();
+        var _ = socket.shutdownOutput();
         Runnable close = () -> {
             var _ = socket.close();
         };
-        var unusedTimer = socket.eventLoop().schedule(close, LINGER.toNanos(), TimeUnit.NANOSECONDS);
+        var _ = socket.eventLoop().schedule(close, LINGER.toNanos(), TimeUnit.NANOSECONDS);
     }
 }

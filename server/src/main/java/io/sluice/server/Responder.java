@@ -22,6 +22,7 @@ import io.sluice.output.Format;
 import io.sluice.output.JsonNumbers;
 import io.sluice.output.JsonObjects;
 import io.sluice.output.Rendering;
+import io.sluice.output.RowText;
 import io.sluice.server.route.Renaming;
 import java.net.URI;
 import java.util.List;
@@ -106,7 +107,7 @@ final class Responder {
         });
     }
 
-    private static CompletableFuture<Reply> whole(
+    private CompletableFuture<Reply> whole(
             HttpRequest http,
             TableCall call,
             Rendering rendering,
@@ -114,7 +115,6 @@ final class Responder {
             HttpHeaders headers,
             Cancellation cancellation) {
         Query query = call.query();
-        List<Field> columns = fields(rows.columns(), call.rename());
         describe(rendering.format(), call.table(), headers);
         rows.page().count().ifPresent(count -> {
             if (query.count()) {
@@ -128,14 +128,17 @@ final class Responder {
             }
         });
         if (rows.remainder().isEmpty() && rendering.format().isText()) {
-            Body body = new TextBody(rendering.text(columns), rows.page().batches());
+            RowText text = rendering.format() == Format.JSON
+                    ? RowText.array(writer(rows.columns(), call.rename(), rendering.numbers()), call.envelope())
+                    : rendering.text(fields(rows.columns(), call.rename()));
+            Body body = new TextBody(text, rows.page().batches());
             return CompletableFuture.completedFuture(new Reply(HttpResponseStatus.OK, headers, body));
         }
         return Streamer.SHARED.stream(
                 http,
                 headers,
                 rendering,
-                columns,
+                fields(rows.columns(), call.rename()),
                 new WholeResult(rows, cancellation),
                 rows.page().batches().retainedBytes(),
                 cancellation);

@@ -1,10 +1,10 @@
 package io.sluice.engine.sql;
 
-import io.sluice.duckdb.Session;
 import io.sluice.duckdb.DuckDb;
 import io.sluice.duckdb.DuckDbException;
 import io.sluice.duckdb.Rows;
 import io.sluice.duckdb.ScratchTable;
+import io.sluice.duckdb.Session;
 import io.sluice.lake.FileSlice;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.scan.Scan;
@@ -177,8 +177,8 @@ final class SnapshotReader {
                                 selection.quota().map(Quota::keys).orElse(List.of()))
                         .flatMap(List::stream));
         boolean mayStopEarly = order.isEmpty() && !Conditions.isAlways(filter);
-        List<List<FileSlice>> windows = order.isEmpty() && !into.wantsFew() && snapshot.isRemote()
-                // A stream neither waits for a long download, nor holds much of the cache while its reader is slow.
+        List<List<FileSlice>> windows = order.isEmpty() && !into.wantsFew()
+                // A stream neither waits for a long download, nor holds many files while its reader is slow.
                 ? Slices.divided(windows(slices, fields, filter, Scanner.Extent.ALL), STREAMED_WINDOW_ROWS)
                 : windows(slices, fields, filter, mayStopEarly ? Scanner.Extent.FIRST_ROWS : Scanner.Extent.ALL);
         UnaryOperator<Relation> ahead =

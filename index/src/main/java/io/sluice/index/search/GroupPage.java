@@ -72,25 +72,24 @@ final class GroupPage {
     }
 
     private static boolean comparesColumns(Condition condition) {
-        if (condition instanceof Condition.And and) {
-            return and.parts().stream().allMatch(GroupPage::comparesColumns);
-        }
-        if (condition instanceof Condition.Or or) {
-            return or.parts().stream().allMatch(GroupPage::comparesColumns);
-        }
-        return condition instanceof Condition.In in && in.term() instanceof Scalar.Column;
+        return switch (condition) {
+            case Condition.And and -> and.parts().stream().allMatch(GroupPage::comparesColumns);
+            case Condition.Or or -> or.parts().stream().allMatch(GroupPage::comparesColumns);
+            case Condition.In in -> in.term() instanceof Scalar.Column;
+            case Condition.Contains _ -> false;
+        };
     }
 
     private static boolean passes(Condition condition, GroupedRows.Result groups, int row) {
-        if (condition instanceof Condition.And and) {
-            return and.parts().stream().allMatch(part -> passes(part, groups, row));
-        }
-        if (condition instanceof Condition.Or or) {
-            return or.parts().stream().anyMatch(part -> passes(part, groups, row));
-        }
-        Condition.In in = (Condition.In) condition;
-        Value value = column(groups, in.term()).value(row);
-        return value == null ? in.values().hasNull() : ValueSets.contains(in.values(), value);
+        return switch (condition) {
+            case Condition.And and -> and.parts().stream().allMatch(part -> passes(part, groups, row));
+            case Condition.Or or -> or.parts().stream().anyMatch(part -> passes(part, groups, row));
+            case Condition.In in -> {
+                Value value = column(groups, in.term()).value(row);
+                yield value == null ? in.values().hasNull() : ValueSets.contains(in.values(), value);
+            }
+            case Condition.Contains _ -> throw new IllegalArgumentException("not covered");
+        };
     }
 
     private static Vector column(GroupedRows.Result groups, Scalar term) {

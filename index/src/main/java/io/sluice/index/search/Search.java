@@ -152,12 +152,11 @@ public final class Search {
     }
 
     private static void addTerms(Condition condition, Set<Scalar> terms) {
-        if (condition instanceof Condition.And and) {
-            and.parts().forEach(part -> addTerms(part, terms));
-        } else if (condition instanceof Condition.Or or) {
-            or.parts().forEach(part -> addTerms(part, terms));
-        } else {
-            terms.add(condition instanceof Condition.In in ? in.term() : ((Condition.Contains) condition).term());
+        switch (condition) {
+            case Condition.And and -> and.parts().forEach(part -> addTerms(part, terms));
+            case Condition.Or or -> or.parts().forEach(part -> addTerms(part, terms));
+            case Condition.In in -> terms.add(in.term());
+            case Condition.Contains contains -> terms.add(contains.term());
         }
     }
 }
