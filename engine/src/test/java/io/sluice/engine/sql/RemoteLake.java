@@ -77,12 +77,16 @@ final class RemoteLake implements AutoCloseable {
         return page(engine, snapshot, new Cancellation(), options);
     }
 
-    static List<List<Object>> page(SqlEngine engine, Snapshot snapshot, Cancellation cancellation, String... options) {
+    static Plan plan(Snapshot snapshot, String... options) {
         List<Map.Entry<String, String>> parameters = Stream.of(options)
                 .map(option -> option.split("=", 2))
                 .map(option -> Map.entry(option[0], option[1]))
                 .toList();
-        Plan plan = new Binder(snapshot.schema(), Policy.ALLOW_ALL).bind(QueryParser.parse(parameters));
+        return new Binder(snapshot.schema(), Policy.ALLOW_ALL).bind(QueryParser.parse(parameters));
+    }
+
+    static List<List<Object>> page(SqlEngine engine, Snapshot snapshot, Cancellation cancellation, String... options) {
+        Plan plan = plan(snapshot, options);
         Page page = engine.answer(snapshot, plan, Optional.empty(), cancellation);
         List<List<Object>> rows = new ArrayList<>(PageRows.read(
                 page,

@@ -18,6 +18,9 @@ import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Fingerprint;
 import io.sluice.model.SluiceException;
+import io.sluice.model.batch.Batch;
+import io.sluice.model.batch.LongVector;
+import io.sluice.model.batch.RowStream;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.Primitive;
 import io.sluice.model.type.StructType;
@@ -41,11 +44,13 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assertions;
@@ -316,6 +321,32 @@ class RemoteScanTest {
                 query.verify(SqlEngineTest.allPages(remote.engine, snapshot, parameters, query.count()));
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"one", "many"})
+    void streamsThroughASmallCacheWhatALocalTableGives(String table) throws Exception {
+        try (RemoteLake remote = open(neededBytes(table) / 4)) {
+            Snapshot far = snapshot(remote.store, remote.footers, table);
+            Snapshot near = snapshot(new LocalStore(lake), new Footers(), table);
+            for (String option : List.of("$skip=5", "$filter=kind ne 1", "$orderby=v4 desc")) {
+                assertThat(streamedIds(remote.engine, far, option))
+                        .isNotEmpty()
+                        .isEqualTo(streamedIds(localEngine, near, option));
+            }
+        }
+    }
+
+    private static long[] streamedIds(SqlEngine engine, Snapshot snapshot, String option) {
+        LongStream.Builder ids = LongStream.builder();
+        try (RowStream rows = engine.stream(
+                snapshot, RemoteLake.plan(snapshot, SELECT, option), Optional.empty(), new Cancellation())) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                Arrays.stream(((LongVector) batch.columns().getFirst()).values(), 0, batch.rows())
+                        .forEach(ids);
+            }
+        }
+        return ids.build().toArray();
     }
 
     private RemoteLake open(long budget) {
