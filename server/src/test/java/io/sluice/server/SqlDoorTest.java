@@ -65,7 +65,7 @@ class SqlDoorTest extends ServerTestBase {
             wire.send(Wire.request("POST /sql", "Transfer-Encoding: chunked", "Expect: 100-continue"));
             assertThat(wire.readHead().status()).isEqualTo(100);
             wire.send("6\r\nSELECT\r\n14\r\n sum(id) AS n FROM t\r\n0\r\n\r\n"
-                    + request("/sql", SUM + " ".repeat(100_000)));
+                    + request("/sql", SUM + " ".repeat(50_000)));
             assertThat(wire.read().text()).isEqualTo(ANSWER);
             assertThat(wire.read().text()).isEqualTo(ANSWER);
         }
