@@ -1,6 +1,7 @@
 package io.sluice.cli;
 
 import io.sluice.lake.Snapshot;
+import io.sluice.lake.TableFormat;
 import io.sluice.lake.catalog.Listing;
 import io.sluice.lake.catalog.Reading;
 import io.sluice.model.Cancellation;
@@ -9,7 +10,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "tables", description = "Lists a lake's tables, and the unidentified ones with the reason.")
+@Command(name = "tables", description = "Lists a lake's tables and views, and the unidentified ones with the reason.")
 final class TablesCommand implements Runnable {
     private final Environment environment;
     private final PrintWriter out;
@@ -56,7 +57,7 @@ final class TablesCommand implements Runnable {
                     Terminal.printable(table.name()),
                     snapshot.format(),
                     version,
-                    snapshot.liveRows(),
+                    snapshot.format() == TableFormat.VIEW ? "-" : snapshot.liveRows(),
                     snapshot.schema().fields().size());
         }
     }

@@ -140,6 +140,20 @@ class CommandsTest {
     }
 
     @Test
+    void listsViewsAndNamesABrokenOne() throws IOException {
+        Files.writeString(home.resolve("sluice.yaml"), """
+                lake: lake
+                views:
+                  names: {sql: SELECT col1 FROM people}
+                  ages: {sql: SELECT age FROM people}
+                """);
+
+        assertThat(run.toEnd("tables")).as(run.err::toString).isZero();
+
+        assertThat(run.out.toString()).containsPattern("names +view +- +- +1").contains("Unidentified:\n  ages: ");
+    }
+
+    @Test
     void namesAPortThatIsInUse() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String port = Integer.toString(taken.getLocalPort());
