@@ -10,16 +10,24 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.net.Proxy;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Does briefly what a server does at start, so that the launcher can archive the classes that it loads. Touches only a
- * temporary folder and free loopback ports.
+ * Does briefly what Sluice does, so that the launcher can cache the classes that it loads. Touches only a temporary
+ * folder and free loopback ports.
+ *
+ * <p>The stage {@code start} is what nearly every start does; its classes are all loaded ahead of need, so each one
+ * more slows every start. The stage {@code rest} is for classes that are loaded on first use.
  */
 public final class TrainingRun {
     @SuppressWarnings("InlineFormatString")
@@ -40,66 +48,119 @@ public final class TrainingRun {
              add: 'STRUCT(path TEXT, size BIGINT, partitionValues MAP(TEXT, TEXT), modificationTime BIGINT,
                           dataChange BOOLEAN, stats TEXT)'}""";
 
-    private static final List<String> REQUESTS = List.of(
-            "/health",
-            "/api/trips?company=Comet&$first=100000",
-            "/api/delta?borough=Queens&$count=true",
-            "/api/checkpointed?$filter=zone_id%20gt%203&$first=2");
+    private final Path scratch;
+    private final Path lake;
+    private final Path config;
 
-    private TrainingRun() {}
+    private TrainingRun(Path scratch) throws IOException {
+        this.scratch = scratch;
+        lake = Files.createDirectory(scratch.resolve("lake"));
+        config = DemoLake.writeConfiguration(lake);
+    }
 
-    public static void main(String[] arguments) throws IOException {
+    static void main(String[] arguments) throws IOException {
         Path scratch = Files.createTempDirectory("sluice-training");
         try {
-            Path lake = scratch.resolve("lake");
-            Path config = Files.writeString(scratch.resolve("sluice.yaml"), "lake: lake\ncache: {size: 1GB}\n");
-            for (String engine : List.of("duckdb", "index", "automatic")) {
-                Environment environment =
-                        new Environment(Map.of("HOME", scratch.toString(), "SLUICE_ENGINE", engine), scratch);
-                try (Workspace workspace = Workspace.open(environment, environment.configuration(config))) {
-                    if (!Files.exists(lake)) {
-                        writeLake(workspace.duckDb(), lake);
-                    }
-                    ask(workspace, lake);
-                }
+            TrainingRun run = new TrainingRun(scratch);
+            switch (arguments[0]) {
+                case "start" -> run.start();
+                case "rest" -> run.rest();
+                default -> throw new IllegalArgumentException("The stages are start and rest.");
             }
-            CloudTraining.run();
-            PrintWriter log = new PrintWriter(System.err, true, UTF_8);
-            Main.run(
-                    new Environment(Map.of("HOME", scratch.toString()), scratch),
-                    new Terminal(System.err, () -> true),
-                    log,
-                    "tables");
         } finally {
             Folders.delete(scratch);
         }
     }
 
-    private static void writeLake(DuckDb duckDb, Path lake) throws IOException {
-        DemoLake.write(duckDb, lake);
-        writeDelta(lake, "delta");
-        Path commit = writeDelta(lake, "checkpointed");
+    private void start() throws IOException {
+        try (Workspace workspace = open("index")) {
+            DemoLake.write(workspace.duckDb(), lake);
+            writeDelta("delta");
+        }
+        // The second time, the indexes are found on disk.
+        for (String engine : List.of("index", "automatic")) {
+            serve(engine, url -> {
+                get(url + "/health");
+                get(url + "/api/trips?company=Comet&$first=100000");
+                get(url + "/api/delta?borough=Queens&$count=true");
+                get(url + "/api/trips?trip_id=7");
+            });
+        }
+        command("tables", lake.toString());
+    }
+
+    private void rest() throws IOException {
+        try (Workspace workspace = open("duckdb")) {
+            DemoLake.write(workspace.duckDb(), lake);
+            writeCheckpoint(workspace.duckDb(), writeDelta("checkpointed"));
+        }
+        for (String engine : List.of("duckdb", "index")) {
+            serve(engine, url -> {
+                get(url + "/api/checkpointed?$filter=zone_id%20gt%203&$first=2");
+                Stream.concat(DemoLake.EXAMPLES.stream(), DemoLake.CONFIGURED_EXAMPLES.stream())
+                        .forEach(example -> get(url + example.getValue()));
+                send(
+                        url + "/sql",
+                        "SELECT borough, count(*) FROM trips JOIN zones ON pickup_zone = zone_id GROUP BY 1");
+            });
+        }
+        CloudTraining.run();
+        command("sql", "--config=" + config, "SELECT count(*) FROM trips WHERE miles > $m", "--param=m=1");
+    }
+
+    private Environment environment(String engine) {
+        return new Environment(Map.of("HOME", scratch.toString(), "SLUICE_ENGINE", engine), scratch);
+    }
+
+    private Workspace open(String engine) {
+        Environment environment = environment(engine);
+        return Workspace.open(environment, environment.configuration(config));
+    }
+
+    private void serve(String engine, Consumer<String> client) {
+        try (Workspace workspace = open(engine);
+                Service service = new Service(workspace, Sources.of(lake), ServerSettings.DEFAULT_HOST, 0)) {
+            client.accept(service.url());
+        }
+    }
+
+    private void command(String... arguments) {
+        PrintWriter log = new PrintWriter(System.err, true, UTF_8);
+        if (Main.run(environment("automatic"), new Terminal(System.err, () -> true), log, arguments) != 0) {
+            throw new IllegalStateException("sluice " + arguments[0] + " failed");
+        }
+    }
+
+    private static void get(String url) {
+        send(url, null);
+    }
+
+    /** The newer HTTP client would add hundreds of classes to every start. */
+    private static void send(String url, @Nullable String text) {
+        try {
+            URLConnection connection = URI.create(url).toURL().openConnection(Proxy.NO_PROXY);
+            if (text != null) {
+                connection.setDoOutput(true);
+                connection.setRequestProperty("Content-Type", "text/plain");
+                connection.getOutputStream().write(text.getBytes(UTF_8));
+            }
+            try (InputStream body = connection.getInputStream()) {
+                body.transferTo(OutputStream.nullOutputStream());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void writeCheckpoint(DuckDb duckDb, Path commit) {
         Path checkpoint = commit.resolveSibling("0".repeat(20) + ".checkpoint.parquet");
         duckDb.execute("COPY (FROM read_json(" + Sql.string(commit.toString()) + ", columns = " + ACTIONS + ")) TO "
                 + Sql.string(checkpoint.toString()));
     }
 
-    private static Path writeDelta(Path lake, String name) throws IOException {
+    private Path writeDelta(String name) throws IOException {
         Path log = Files.createDirectories(lake.resolve(name).resolve("_delta_log"));
         Path data = Files.copy(lake.resolve("zones/part-0.parquet"), log.resolveSibling("zones.parquet"));
         return Files.writeString(log.resolve("0".repeat(20) + ".json"), COMMIT.formatted(Files.size(data)));
-    }
-
-    private static void ask(Workspace workspace, Path lake) throws IOException {
-        List<String> requests = new ArrayList<>(REQUESTS);
-        DemoLake.EXAMPLES.forEach(example -> requests.add(example.getValue()));
-        try (Service service = new Service(workspace, Sources.of(lake), ServerSettings.DEFAULT_HOST, 0)) {
-            for (String request : requests) {
-                try (InputStream body =
-                        URI.create(service.url() + request).toURL().openStream()) {
-                    body.transferTo(OutputStream.nullOutputStream());
-                }
-            }
-        }
     }
 }
