@@ -17,7 +17,7 @@ record Piece(Fingerprint file, long fromRow, int rows) {
         Map<Piece, Integer> pieces = new LinkedHashMap<>(snapshot.files().size() * 2);
         for (int ordinal = 0; ordinal < snapshot.files().size(); ordinal++) {
             DataFile file = snapshot.files().get(ordinal);
-            long parts = (file.rows() + maxRows - 1) / maxRows;
+            long parts = Math.ceilDiv(file.rows(), maxRows);
             for (long part = 0; part < parts; part++) {
                 long from = file.rows() * part / parts;
                 Piece piece = new Piece(file.identity(), from, (int) (file.rows() * (part + 1) / parts - from));

@@ -55,7 +55,7 @@ final class ValuesBuilder {
         Segment segment = placement.segment();
         List<Scalar> missing =
                 terms.stream().filter(term -> !segment.values(term).load()).toList();
-        int atOnce = Math.max(1, Math.min(MAX_TERMS_AT_ONCE, maxCells / segment.rows()));
+        int atOnce = Math.clamp(maxCells / segment.rows(), 1, MAX_TERMS_AT_ONCE);
         for (int from = 0; from < missing.size() && !segment.isDiscarded(); from += atOnce) {
             List<Scalar> some = missing.subList(from, Math.min(missing.size(), from + atOnce));
             try {
@@ -70,7 +70,7 @@ final class ValuesBuilder {
                     LOG.atLevel(named ? Level.DEBUG : Level.WARN)
                             .setCause(e)
                             .log("A term cannot be indexed, so DuckDB answers for it");
-                    segment.values(some.get(0)).pause();
+                    segment.values(some.getFirst()).pause();
                 }
             }
         }

@@ -158,15 +158,16 @@ final class DeltaColumns {
     }
 
     private static DataType mapFields(DataType type, UnaryOperator<Field> change) {
-        if (type instanceof StructType struct) {
-            return new StructType(struct.fields().stream()
-                    .map(field -> change.apply(new Field(field.name(), mapFields(field.type(), change), field.id())))
-                    .toList());
-        }
-        if (type instanceof MapType map) {
-            return new MapType(mapFields(map.key(), change), mapFields(map.value(), change));
-        }
-        return type instanceof ListType list ? new ListType(mapFields(list.element(), change)) : type;
+        return switch (type) {
+            case StructType struct ->
+                new StructType(struct.fields().stream()
+                        .map(field ->
+                                change.apply(new Field(field.name(), mapFields(field.type(), change), field.id())))
+                        .toList());
+            case MapType map -> new MapType(mapFields(map.key(), change), mapFields(map.value(), change));
+            case ListType list -> new ListType(mapFields(list.element(), change));
+            default -> type;
+        };
     }
 
     private int indexOf(String name) {

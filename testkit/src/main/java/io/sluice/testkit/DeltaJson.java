@@ -44,46 +44,46 @@ final class DeltaJson {
 
     /** {@code notes} gives each field's metadata. */
     static Object type(DataType type, Function<Field, Map<String, Object>> notes) {
-        if (type instanceof StructType struct) {
-            List<Map<String, Object>> fields = struct.fields().stream()
-                    .map(field -> Map.of(
-                            "name", field.name(),
-                            "type", type(field.type(), notes),
-                            "nullable", true,
-                            "metadata", notes.apply(field)))
-                    .toList();
-            return Map.of("type", "struct", "fields", fields);
-        }
-        if (type instanceof ListType list) {
-            return Map.of("type", "array", "elementType", type(list.element(), notes), "containsNull", true);
-        }
-        if (type instanceof MapType map) {
-            Object key = type(map.key(), notes);
-            Object value = type(map.value(), notes);
-            return Map.of("type", "map", "keyType", key, "valueType", value, "valueContainsNull", true);
-        }
-        if (type instanceof DecimalType) {
-            return type.toString();
-        }
-        return switch ((Primitive) type) {
-            case INT8 -> "byte";
-            case INT16 -> "short";
-            case INT32 -> "integer";
-            case INT64 -> "long";
-            case BOOLEAN, FLOAT, DOUBLE, DATE, TIMESTAMP, TIMESTAMP_NTZ, STRING, BINARY, VARIANT -> type.toString();
-            default -> throw new IllegalArgumentException("Delta has no " + type);
+        return switch (type) {
+            case StructType struct -> {
+                List<Map<String, Object>> fields = struct.fields().stream()
+                        .map(field -> Map.of(
+                                "name", field.name(),
+                                "type", type(field.type(), notes),
+                                "nullable", true,
+                                "metadata", notes.apply(field)))
+                        .toList();
+                yield Map.of("type", "struct", "fields", fields);
+            }
+            case ListType list ->
+                Map.of("type", "array", "elementType", type(list.element(), notes), "containsNull", true);
+            case MapType map -> {
+                Object key = type(map.key(), notes);
+                Object value = type(map.value(), notes);
+                yield Map.of("type", "map", "keyType", key, "valueType", value, "valueContainsNull", true);
+            }
+            case DecimalType _ -> type.toString();
+            case Primitive primitive ->
+                switch (primitive) {
+                    case INT8 -> "byte";
+                    case INT16 -> "short";
+                    case INT32 -> "integer";
+                    case INT64 -> "long";
+                    case BOOLEAN, FLOAT, DOUBLE, DATE, TIMESTAMP, TIMESTAMP_NTZ, STRING, BINARY, VARIANT ->
+                        type.toString();
+                    default -> throw new IllegalArgumentException("Delta has no " + type);
+                };
         };
     }
 
     /** Whether a type is, or holds, another. */
     static boolean holds(DataType type, Primitive wanted) {
-        if (type instanceof StructType struct) {
-            return struct.fields().stream().anyMatch(field -> holds(field.type(), wanted));
-        }
-        if (type instanceof MapType map) {
-            return holds(map.key(), wanted) || holds(map.value(), wanted);
-        }
-        return type instanceof ListType list ? holds(list.element(), wanted) : type == wanted;
+        return switch (type) {
+            case StructType struct -> struct.fields().stream().anyMatch(field -> holds(field.type(), wanted));
+            case MapType map -> holds(map.key(), wanted) || holds(map.value(), wanted);
+            case ListType list -> holds(list.element(), wanted);
+            default -> type == wanted;
+        };
     }
 
     static @Nullable String partitionValue(@Nullable Object value) {
@@ -139,13 +139,15 @@ final class DeltaJson {
     }
 
     private static Object bound(Object value, String cutMark) {
-        if (value instanceof String text && text.codePointCount(0, text.length()) > STRING_PREFIX) {
-            return text.substring(0, text.offsetByCodePoints(0, STRING_PREFIX)) + cutMark;
-        } else if (value instanceof Instant time) {
-            return time.truncatedTo(ChronoUnit.MILLIS).toString();
-        } else if (value instanceof LocalDateTime time) {
-            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time.truncatedTo(ChronoUnit.MILLIS));
-        }
-        return value instanceof Number ? value : value.toString();
+        return switch (value) {
+            case String text
+            when text.codePointCount(0, text.length()) > STRING_PREFIX ->
+                text.substring(0, text.offsetByCodePoints(0, STRING_PREFIX)) + cutMark;
+            case Instant time -> time.truncatedTo(ChronoUnit.MILLIS).toString();
+            case LocalDateTime time ->
+                DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time.truncatedTo(ChronoUnit.MILLIS));
+            case Number _ -> value;
+            default -> value.toString();
+        };
     }
 }

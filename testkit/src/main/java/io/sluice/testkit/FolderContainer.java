@@ -2,13 +2,12 @@ package io.sluice.testkit;
 
 import io.sluice.model.batch.Page;
 import io.sluice.model.query.Query;
-import io.sluice.storage.remote.Container.Download;
-
 import io.sluice.storage.LocalStore;
 import io.sluice.storage.ObjectInfo;
 import io.sluice.storage.ObjectStore;
 import io.sluice.storage.StorePaths;
 import io.sluice.storage.remote.Container;
+import io.sluice.storage.remote.Container.Download;
 import io.sluice.storage.remote.TransientFailure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -174,7 +173,7 @@ public final class FolderContainer implements Container {
         NavigableMap<String, Optional<ObjectInfo>> entries = entries(query).tailMap(from, false);
         List<String> keys =
                 new ArrayList<>(entries.keySet().stream().limit(pageSize).toList());
-        String next = keys.size() < entries.size() ? "?" + keys.get(keys.size() - 1) : null;
+        String next = keys.size() < entries.size() ? "?" + keys.getLast() : null;
         Collections.reverse(keys);
         return new Page(
                 keys.stream()

@@ -60,7 +60,7 @@ final class IcebergFileWriter {
 
     /** One file of position deletes for data files that share a partition. */
     List<DeleteFile> positionDeletes(List<DataFile> files, Map<String, List<Long>> positions) {
-        DataFile first = files.get(0);
+        DataFile first = files.getFirst();
         var writer =
                 factory().build().newPositionDeleteWriter(next("-positions.parquet"), spec(first), first.partition());
         List<PositionDelete<Record>> deletes = new ArrayList<>();

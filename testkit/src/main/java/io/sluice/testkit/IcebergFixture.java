@@ -169,7 +169,7 @@ public final class IcebergFixture {
         RowDelta delta = table.newRowDelta();
         byPartition(tasks())
                 .forEach(files ->
-                        writer.equalityDeletes(files.get(0), columns, keys).forEach(delta::addDeletes));
+                        writer.equalityDeletes(files.getFirst(), columns, keys).forEach(delta::addDeletes));
         delta.commit();
         return this;
     }

@@ -31,40 +31,39 @@ final class IcebergRecords {
 
     /** The same type, with every field optional. Iceberg has no integers narrower than 32 bits. */
     static Type type(DataType type, AtomicInteger lastId) {
-        if (type instanceof StructType struct) {
-            return Types.StructType.of(struct.fields().stream()
-                    .map(f -> Types.NestedField.optional(lastId.incrementAndGet(), f.name(), type(f.type(), lastId)))
-                    .toList());
-        }
-        if (type instanceof ListType list) {
-            return Types.ListType.ofOptional(lastId.incrementAndGet(), type(list.element(), lastId));
-        }
-        if (type instanceof MapType map) {
-            return Types.MapType.ofOptional(
-                    lastId.incrementAndGet(),
-                    lastId.incrementAndGet(),
-                    type(map.key(), lastId),
-                    type(map.value(), lastId));
-        }
-        if (type instanceof DecimalType decimal) {
-            return Types.DecimalType.of(decimal.precision(), decimal.scale());
-        }
-        return switch ((Primitive) type) {
-            case BOOLEAN -> Types.BooleanType.get();
-            case INT8, INT16, INT32 -> Types.IntegerType.get();
-            case INT64 -> Types.LongType.get();
-            case FLOAT -> Types.FloatType.get();
-            case DOUBLE -> Types.DoubleType.get();
-            case DATE -> Types.DateType.get();
-            case TIME -> Types.TimeType.get();
-            case TIMESTAMP -> Types.TimestampType.withZone();
-            case TIMESTAMP_NS -> Types.TimestampNanoType.withZone();
-            case TIMESTAMP_NTZ -> Types.TimestampType.withoutZone();
-            case TIMESTAMP_NTZ_NS -> Types.TimestampNanoType.withoutZone();
-            case STRING -> Types.StringType.get();
-            case BINARY -> Types.BinaryType.get();
-            case UUID -> Types.UUIDType.get();
-            case TIME_NS, VARIANT -> throw new IllegalArgumentException("An Iceberg fixture cannot hold " + type);
+        return switch (type) {
+            case StructType struct ->
+                Types.StructType.of(struct.fields().stream()
+                        .map(f ->
+                                Types.NestedField.optional(lastId.incrementAndGet(), f.name(), type(f.type(), lastId)))
+                        .toList());
+            case ListType list -> Types.ListType.ofOptional(lastId.incrementAndGet(), type(list.element(), lastId));
+            case MapType map ->
+                Types.MapType.ofOptional(
+                        lastId.incrementAndGet(),
+                        lastId.incrementAndGet(),
+                        type(map.key(), lastId),
+                        type(map.value(), lastId));
+            case DecimalType decimal -> Types.DecimalType.of(decimal.precision(), decimal.scale());
+            case Primitive primitive ->
+                switch (primitive) {
+                    case BOOLEAN -> Types.BooleanType.get();
+                    case INT8, INT16, INT32 -> Types.IntegerType.get();
+                    case INT64 -> Types.LongType.get();
+                    case FLOAT -> Types.FloatType.get();
+                    case DOUBLE -> Types.DoubleType.get();
+                    case DATE -> Types.DateType.get();
+                    case TIME -> Types.TimeType.get();
+                    case TIMESTAMP -> Types.TimestampType.withZone();
+                    case TIMESTAMP_NS -> Types.TimestampNanoType.withZone();
+                    case TIMESTAMP_NTZ -> Types.TimestampType.withoutZone();
+                    case TIMESTAMP_NTZ_NS -> Types.TimestampNanoType.withoutZone();
+                    case STRING -> Types.StringType.get();
+                    case BINARY -> Types.BinaryType.get();
+                    case UUID -> Types.UUIDType.get();
+                    case TIME_NS, VARIANT ->
+                        throw new IllegalArgumentException("An Iceberg fixture cannot hold " + type);
+                };
         };
     }
 
@@ -111,20 +110,17 @@ final class IcebergRecords {
     }
 
     private static @Nullable Object fromIceberg(@Nullable Object value) {
-        if (value instanceof Record record) {
-            return row(record);
-        }
-        if (value instanceof List<?> list) {
-            return list.stream().map(IcebergRecords::fromIceberg).toList();
-        }
-        if (value instanceof Map<?, ?> map) {
-            Map<Object, Object> entries = new LinkedHashMap<>();
-            map.forEach((k, v) -> entries.put(fromIceberg(k), fromIceberg(v)));
-            return entries;
-        }
-        if (value instanceof ByteBuffer bytes) {
-            return ByteBuffers.toByteArray(bytes);
-        }
-        return value instanceof OffsetDateTime time ? time.toInstant() : value;
+        return switch (value) {
+            case Record record -> row(record);
+            case List<?> list -> list.stream().map(IcebergRecords::fromIceberg).toList();
+            case Map<?, ?> map -> {
+                Map<Object, Object> entries = new LinkedHashMap<>();
+                map.forEach((k, v) -> entries.put(fromIceberg(k), fromIceberg(v)));
+                yield entries;
+            }
+            case ByteBuffer bytes -> ByteBuffers.toByteArray(bytes);
+            case OffsetDateTime time -> time.toInstant();
+            case null, default -> value;
+        };
     }
 }

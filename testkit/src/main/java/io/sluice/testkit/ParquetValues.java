@@ -99,24 +99,18 @@ final class ParquetValues {
     }
 
     private static long number(PrimitiveType type, Object value) {
-        if (value instanceof BigDecimal decimal) {
-            return unscaled(type, decimal).longValueExact();
-        }
-        if (value instanceof LocalDate date) {
-            return date.toEpochDay();
-        }
-        if (value instanceof LocalTime time) {
-            return time.toNanoOfDay()
-                    / nanosIn(((TimeLogicalTypeAnnotation) type.getLogicalTypeAnnotation()).getUnit());
-        }
-        if (value instanceof LocalDateTime time) {
-            return number(type, time.toInstant(ZoneOffset.UTC));
-        }
-        if (value instanceof Instant instant) {
-            long unit = nanosIn(((TimestampLogicalTypeAnnotation) type.getLogicalTypeAnnotation()).getUnit());
-            return instant.getEpochSecond() * (1_000_000_000 / unit) + instant.getNano() / unit;
-        }
-        return ((Number) value).longValue();
+        return switch (value) {
+            case BigDecimal decimal -> unscaled(type, decimal).longValueExact();
+            case LocalDate date -> date.toEpochDay();
+            case LocalTime time ->
+                time.toNanoOfDay() / nanosIn(((TimeLogicalTypeAnnotation) type.getLogicalTypeAnnotation()).getUnit());
+            case LocalDateTime time -> number(type, time.toInstant(ZoneOffset.UTC));
+            case Instant instant -> {
+                long unit = nanosIn(((TimestampLogicalTypeAnnotation) type.getLogicalTypeAnnotation()).getUnit());
+                yield instant.getEpochSecond() * (1_000_000_000 / unit) + instant.getNano() / unit;
+            }
+            default -> ((Number) value).longValue();
+        };
     }
 
     private static long nanosIn(LogicalTypeAnnotation.TimeUnit unit) {
@@ -128,26 +122,23 @@ final class ParquetValues {
     }
 
     private static Binary bytes(PrimitiveType type, Object value) {
-        if (value instanceof String text) {
-            return Binary.fromString(text);
-        }
-        if (value instanceof ByteBuffer buffer) {
-            return Binary.fromConstantByteBuffer(buffer);
-        }
-        if (value instanceof UUID uuid) {
-            return Binary.fromConstantByteArray(ByteBuffer.allocate(16)
-                    .putLong(uuid.getMostSignificantBits())
-                    .putLong(uuid.getLeastSignificantBits())
-                    .array());
-        }
-        if (value instanceof BigDecimal decimal) {
-            byte[] shortest = unscaled(type, decimal).toByteArray();
-            byte[] padded = new byte[Math.max(shortest.length, type.getTypeLength())];
-            Arrays.fill(padded, (byte) (decimal.signum() < 0 ? -1 : 0));
-            System.arraycopy(shortest, 0, padded, padded.length - shortest.length, shortest.length);
-            return Binary.fromConstantByteArray(padded);
-        }
-        return Binary.fromConstantByteArray((byte[]) value);
+        return switch (value) {
+            case String text -> Binary.fromString(text);
+            case ByteBuffer buffer -> Binary.fromConstantByteBuffer(buffer);
+            case UUID uuid ->
+                Binary.fromConstantByteArray(ByteBuffer.allocate(16)
+                        .putLong(uuid.getMostSignificantBits())
+                        .putLong(uuid.getLeastSignificantBits())
+                        .array());
+            case BigDecimal decimal -> {
+                byte[] shortest = unscaled(type, decimal).toByteArray();
+                byte[] padded = new byte[Math.max(shortest.length, type.getTypeLength())];
+                Arrays.fill(padded, (byte) (decimal.signum() < 0 ? -1 : 0));
+                System.arraycopy(shortest, 0, padded, padded.length - shortest.length, shortest.length);
+                yield Binary.fromConstantByteArray(padded);
+            }
+            default -> Binary.fromConstantByteArray((byte[]) value);
+        };
     }
 
     private static BigInteger unscaled(PrimitiveType type, BigDecimal decimal) {

@@ -133,7 +133,7 @@ public final class ColumnFiles {
     }
 
     private static int[] zones(int[] codes, int rows) {
-        int[] zones = new int[(rows + CodedColumn.ZONE_ROWS - 1) / CodedColumn.ZONE_ROWS * 2];
+        int[] zones = new int[Math.ceilDiv(rows, CodedColumn.ZONE_ROWS) * 2];
         for (int zone = 0; zone * 2 < zones.length; zone++) {
             int min = Integer.MAX_VALUE;
             int max = 0;
@@ -152,7 +152,7 @@ public final class ColumnFiles {
     /** Gives the fences. Null is written as 0, which adds nothing to a sum. */
     private static long[] writeLongs(Encoded encoded, FileOutput out) {
         int gap = LongDictionary.FENCE_GAP;
-        long[] fences = new long[(encoded.size() - 1 + gap - 1) / gap];
+        long[] fences = new long[Math.ceilDiv(encoded.size() - 1, gap)];
         out.putLong(0);
         for (int fence = 0; fence < fences.length; fence++) {
             int from = 1 + fence * gap;

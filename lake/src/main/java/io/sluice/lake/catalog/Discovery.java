@@ -69,9 +69,9 @@ final class Discovery {
                 Parallel.LOCAL);
         List<Found> best = best(name, recalled);
         boolean certain =
-                best.size() == 1 && (complete.get() || best.get(0).name().equals(name));
-        return certain && best.get(0).location() instanceof Location.Logged
-                ? Optional.of(trusted(best.get(0), freshness))
+                best.size() == 1 && (complete.get() || best.getFirst().name().equals(name));
+        return certain && best.getFirst().location() instanceof Location.Logged
+                ? Optional.of(trusted(best.getFirst(), freshness))
                 : search(name, freshness);
     }
 
@@ -199,7 +199,7 @@ final class Discovery {
     }
 
     private static Found soleOrClash(List<Found> rivals) {
-        Found last = rivals.get(rivals.size() - 1);
+        Found last = rivals.getLast();
         if (rivals.size() == 1) {
             return last;
         }

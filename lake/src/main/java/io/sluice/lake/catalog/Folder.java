@@ -102,7 +102,7 @@ final class Folder {
                 .filter(survey -> survey.folders().isEmpty())
                 .map(Survey::tables)
                 .orElse(List.of());
-        if (tables.size() == 1 && tables.get(0) instanceof Location.Logged) {
+        if (tables.size() == 1 && tables.getFirst() instanceof Location.Logged) {
             return site.freshness(Site.LOCATION_FRESHNESS);
         }
         return site.freshness(

@@ -87,7 +87,7 @@ final class Likeness {
                 .filter(file -> !known.containsKey(file))
                 .toList();
         List<List<String>> names =
-                reader.columnNames(files, members.get(0).name().format());
+                reader.columnNames(files, members.getFirst().name().format());
         for (int i = 0; i < files.size(); i++) {
             known.put(
                     files.get(i),

@@ -133,11 +133,8 @@ final class Mounts {
     }
 
     private static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
-        return CompletableFuture.supplyAsync(work, task -> {
-            Thread thread = new Thread(task, "sluice-shortcut");
-            thread.setDaemon(true);
-            thread.start();
-        });
+        return CompletableFuture.supplyAsync(
+                work, Thread.ofPlatform().name("sluice-shortcut").daemon()::start);
     }
 
     private static boolean endsInTime(CompletableFuture<?> work) {

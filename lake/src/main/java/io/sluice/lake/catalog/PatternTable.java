@@ -138,7 +138,7 @@ final class PatternTable implements Mount {
             throw unreadable("No Parquet, CSV or JSON file matches '" + pattern + "'. Check the pattern, which must"
                     + " reach down to the files, as in {year}/{month}/*.json or **/*.parquet.");
         }
-        ObjectInfo first = selection.sample().get(0);
+        ObjectInfo first = selection.sample().getFirst();
         Stream.concat(selection.sample().stream(), selection.files().stream())
                 .filter(file -> formatOf(file) != formatOf(first))
                 .findFirst()

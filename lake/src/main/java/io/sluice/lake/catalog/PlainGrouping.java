@@ -71,15 +71,15 @@ final class PlainGrouping {
                                 .orElse(pieces));
         by(own, member -> member.name().format()).values().forEach(files -> {
             boolean oneName = by(files, member -> member.name().stem()).size() == 1
-                    && !files.get(0).isPiece();
-            add(oneName ? whole.alsoKnownAs(prefix.child(files.get(0).name().stem())) : whole, files);
+                    && !files.getFirst().isPiece();
+            add(oneName ? whole.alsoKnownAs(prefix.child(files.getFirst().name().stem())) : whole, files);
         });
         // Files of one name in several date folders are one table.
         by(
                         members.stream().filter(member -> !own.contains(member)).toList(),
                         member -> member.file().name())
                 .values()
-                .forEach(files -> add(prefix.child(files.get(0).name().stem()), files));
+                .forEach(files -> add(prefix.child(files.getFirst().name().stem()), files));
     }
 
     /** All the files, and then all but strays such as a manifest: those beside the partitions, or in another format. */
@@ -122,7 +122,11 @@ final class PlainGrouping {
         // Writers leave empty files for empty partitions, and create a file before they fill it.
         List<ObjectInfo> filled = files.stream().filter(file -> file.size() > 0).toList();
         tables.add(new Location.Plain(
-                name, files.get(0).path(), members.get(0).name().format(), folder, filled.isEmpty() ? files : filled));
+                name,
+                files.getFirst().path(),
+                members.getFirst().name().format(),
+                folder,
+                filled.isEmpty() ? files : filled));
     }
 
     private static <K> Map<K, List<Member>> by(Collection<Member> members, Function<Member, K> key) {

@@ -69,10 +69,10 @@ record Checkpoint(TableFolder table, long version, List<ObjectInfo> files) {
             throw e;
         } catch (IOException | RuntimeException e) {
             DeltaErrors.rethrowStorageFailure(e);
-            throw DeltaErrors.damaged("its checkpoint " + files.get(0).name() + " is not valid", e);
+            throw DeltaErrors.damaged("its checkpoint " + files.getFirst().name() + " is not valid", e);
         }
         if (!withoutStats.isEmpty() && !metadata.isEmpty()) {
-            addStructStats(metadata.get(0), withoutStats);
+            addStructStats(metadata.getFirst(), withoutStats);
         }
         withoutStats.values().forEach(sink);
     }

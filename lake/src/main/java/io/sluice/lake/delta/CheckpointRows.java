@@ -75,32 +75,29 @@ final class CheckpointRows {
 
     private static Object value(ColumnVector vector, int row) {
         DataType type = vector.getDataType();
-        if (type instanceof StructType struct) {
-            return struct(struct, vector::getChild, row);
-        }
-        if (type instanceof ArrayType) {
-            ArrayValue array = vector.getArray(row);
-            return IntStream.range(0, array.getSize())
-                    .mapToObj(i -> value(array.getElements(), i))
-                    .toList();
-        }
-        if (type instanceof MapType) {
-            MapValue map = vector.getMap(row);
-            Map<String, Object> members = new HashMap<>();
-            for (int i = 0; i < map.getSize(); i++) {
-                if (!map.getValues().isNullAt(i)) {
-                    members.put(map.getKeys().getString(i), value(map.getValues(), i));
-                }
+        return switch (type) {
+            case StructType struct -> struct(struct, vector::getChild, row);
+            case ArrayType _ -> {
+                ArrayValue array = vector.getArray(row);
+                yield IntStream.range(0, array.getSize())
+                        .mapToObj(i -> value(array.getElements(), i))
+                        .toList();
             }
-            return new LogObject(members);
-        }
-        if (type instanceof DateType) {
-            return LocalDate.ofEpochDay(vector.getInt(row)).toString();
-        }
-        if (type instanceof TimestampType || type instanceof TimestampNTZType) {
-            return Instant.EPOCH.plus(vector.getLong(row), ChronoUnit.MICROS).toString();
-        }
-        return VectorUtils.getValueAsObject(vector, type, row).toString();
+            case MapType _ -> {
+                MapValue map = vector.getMap(row);
+                Map<String, Object> members = new HashMap<>();
+                for (int i = 0; i < map.getSize(); i++) {
+                    if (!map.getValues().isNullAt(i)) {
+                        members.put(map.getKeys().getString(i), value(map.getValues(), i));
+                    }
+                }
+                yield new LogObject(members);
+            }
+            case DateType _ -> LocalDate.ofEpochDay(vector.getInt(row)).toString();
+            case TimestampType _, TimestampNTZType _ ->
+                Instant.EPOCH.plus(vector.getLong(row), ChronoUnit.MICROS).toString();
+            default -> VectorUtils.getValueAsObject(vector, type, row).toString();
+        };
     }
 
     /** The type of {@code add.stats_parsed}, for the columns that can have bounds. */

@@ -103,8 +103,7 @@ public final class DeltaTable implements TableSource {
             List<ObjectInfo> commits = commitsFrom(known.version() + 1, next.get());
             log.readCommits(commits, replay);
             return isCurrent(known.version(), known.commit())
-                    ? Optional.of(recent.add(
-                            replay.finish(known.version() + commits.size(), commits.get(commits.size() - 1), known)))
+                    ? Optional.of(recent.add(replay.finish(known.version() + commits.size(), commits.getLast(), known)))
                     : Optional.empty();
         } catch (NoSuchFileException e) {
             return Optional.empty();

@@ -68,7 +68,7 @@ final class FileStatistics implements DataFile.Statistics {
     }
 
     private ColumnBounds parse(List<Field> path) {
-        DataType type = path.get(path.size() - 1).type();
+        DataType type = path.getLast().type();
         if (!type.isComparable()) {
             return ColumnBounds.UNKNOWN;
         }
@@ -95,7 +95,7 @@ final class FileStatistics implements DataFile.Statistics {
         for (Field field : path.subList(0, path.size() - 1)) {
             parent = parent.flatMap(struct -> struct.find(field.id(), LogObject.class));
         }
-        return parent.flatMap(struct -> struct.find(path.get(path.size() - 1).id(), String.class));
+        return parent.flatMap(struct -> struct.find(path.getLast().id(), String.class));
     }
 
     /** {@code outward} is -1 for a lower bound and 1 for an upper one. */

@@ -39,8 +39,7 @@ record LogListing(TableFolder table, NavigableMap<Long, ObjectInfo> commits, Lis
 
     long latestVersion() {
         if (!checkpointFiles.isEmpty()) {
-            long checkpointed = Long.parseLong(
-                    checkpointFiles.get(checkpointFiles.size() - 1).name(), 0, DeltaLog.VERSION_DIGITS, 10);
+            long checkpointed = Long.parseLong(checkpointFiles.getLast().name(), 0, DeltaLog.VERSION_DIGITS, 10);
             if (commits.ceilingKey(checkpointed) == null) {
                 throw DeltaErrors.damaged(
                         "its log has a checkpoint of version " + checkpointed + " but not the commit", null);

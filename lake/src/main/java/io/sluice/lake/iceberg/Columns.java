@@ -68,7 +68,7 @@ final class Columns {
                 .orElseThrow(() -> Failures.unreadable("The Iceberg table has equality deletes on the field with id "
                         + id + ", which none of its schemas has. Compact the table."));
         StoredField column =
-                stored(TypeUtil.select(schema, Set.of(id)).columns().get(0));
+                stored(TypeUtil.select(schema, Set.of(id)).columns().getFirst());
         String name = Integer.toString(id);
         return new StoredField(
                 new Field(name, column.field().type()),
@@ -135,7 +135,7 @@ final class Columns {
                 }
                 yield new StructType(children);
             }
-            case LIST -> new ListType(children.get(0).type());
+            case LIST -> new ListType(children.getFirst().type());
             case MAP -> new MapType(children.get(0).type(), children.get(1).type());
             case GEOMETRY, GEOGRAPHY -> throw unsupported(source);
         };

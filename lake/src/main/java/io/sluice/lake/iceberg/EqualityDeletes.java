@@ -115,7 +115,7 @@ final class EqualityDeletes {
             List<Entry> dataEntries =
                     data.stream().map(target -> target.data().entry()).toList();
             Consumer<Batch> delete = batch -> {
-                for (long position : ((LongVector) batch.columns().get(0)).values()) {
+                for (long position : ((LongVector) batch.columns().getFirst()).values()) {
                     data.get(Position.file(position)).rows().add((int) Position.row(position));
                 }
             };
@@ -169,7 +169,8 @@ final class EqualityDeletes {
             Map<String, DataType> types = paths.stream()
                     .filter(path -> path.size() == 1)
                     .collect(Collectors.toMap(
-                            path -> path.get(0).id(), path -> path.get(0).type()));
+                            path -> path.getFirst().id(),
+                            path -> path.getFirst().type()));
             DataFile file = data.file();
             return new DataFile(
                     file.path(),
@@ -196,11 +197,11 @@ final class EqualityDeletes {
         List<Field> path = new ArrayList<>(List.of(column.field()));
         for (StoredField step = column;
                 !step.parquetId().equals(id);
-                step = step.children().get(0)) {
+                step = step.children().getFirst()) {
             if (!(step.field().type() instanceof StructType)) {
                 throw Failures.unsupported("equality deletes on a field inside a list or a map", "Compact the table.");
             }
-            path.add(step.children().get(0).field());
+            path.add(step.children().getFirst().field());
         }
         return path;
     }

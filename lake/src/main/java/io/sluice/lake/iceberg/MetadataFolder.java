@@ -131,11 +131,11 @@ final class MetadataFolder {
             return parse(only(versions.lastEntry().getValue()));
         }
         // A writer commits first and updates the hint afterwards, so the versions that follow it without a gap count.
-        long newest = version(hinted.get(0));
+        long newest = version(hinted.getFirst());
         while (newest >= 0 && versions.containsKey(newest + 1)) {
             newest++;
         }
-        if (newest == version(hinted.get(0))) {
+        if (newest == version(hinted.getFirst())) {
             return parse(only(hinted));
         }
         Parsed successor = parse(only(requireNonNull(versions.get(newest))));
@@ -143,7 +143,7 @@ final class MetadataFolder {
             return successor;
         }
         // Unless they were left behind by a table that was dropped.
-        Parsed pointedAt = parse(hinted.get(0));
+        Parsed pointedAt = parse(hinted.getFirst());
         String uuid = pointedAt.metadata().uuid();
         return uuid == null || uuid.equals(successor.metadata().uuid()) ? successor : pointedAt;
     }
@@ -180,7 +180,7 @@ final class MetadataFolder {
                             + rivals.get(0).name() + " and " + rivals.get(1).name()
                             + ", and only its catalog knows which was committed. Remove the other, or write the name of the right one into metadata/version-hint.text.");
         }
-        return rivals.get(0);
+        return rivals.getFirst();
     }
 
     private static String stem(String name) {

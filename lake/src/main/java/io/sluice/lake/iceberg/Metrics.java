@@ -62,7 +62,7 @@ final class Metrics {
 
     /** The bounds of a column, or of the struct member that {@code path} leads to. */
     ColumnBounds of(List<Field> path) {
-        Field field = path.get(path.size() - 1);
+        Field field = path.getLast();
         int i = field.type().isComparable() ? Arrays.binarySearch(ids, Integer.parseInt(field.id())) : -1;
         if (i < 0) {
             return ColumnBounds.UNKNOWN;

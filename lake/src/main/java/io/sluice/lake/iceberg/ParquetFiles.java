@@ -124,7 +124,7 @@ record ParquetFiles(TableFiles files, Footers footers, Scanner scanner, DuckDb d
 
     private static DataFile.Statistics statistics(Partition partition, Metrics metrics, boolean hasImportedFiles) {
         return path -> {
-            Field field = path.get(path.size() - 1);
+            Field field = path.getLast();
             Optional<ColumnBounds> exact = path.size() == 1 ? partition.exactBounds(field) : Optional.empty();
             return exact.orElseGet(() -> {
                 ColumnBounds recorded = metrics.of(path);

@@ -83,7 +83,7 @@ final class PositionDeletes {
     }
 
     private void apply(Batch batch, List<Source> sources) {
-        BytesVector paths = (BytesVector) batch.columns().get(0);
+        BytesVector paths = (BytesVector) batch.columns().getFirst();
         LongVector positions = (LongVector) batch.columns().get(1);
         long[] origins = ((LongVector) batch.columns().get(2)).values();
         Target target = null;

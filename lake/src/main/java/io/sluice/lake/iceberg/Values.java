@@ -23,25 +23,16 @@ final class Values {
      * was widened: a Long, Double, BigDecimal or {@link Value.OfBytes}.
      */
     static Object plain(Object value) {
-        if (value instanceof Boolean flag) {
-            return flag ? 1L : 0L;
-        }
-        if (value instanceof Integer number) {
-            return number.longValue();
-        }
-        if (value instanceof Float number) {
-            return number.doubleValue();
-        }
-        if (value instanceof CharSequence text) {
-            return Value.of(text.toString());
-        }
-        if (value instanceof UUID uuid) {
-            return Value.of(UUIDUtil.convert(uuid));
-        }
-        if (value instanceof ByteBuffer bytes) {
-            return Value.of(ByteBuffers.toByteArray(bytes));
-        }
-        return value instanceof byte[] bytes ? Value.of(bytes) : value;
+        return switch (value) {
+            case Boolean flag -> flag ? 1L : 0L;
+            case Integer number -> number.longValue();
+            case Float number -> number.doubleValue();
+            case CharSequence text -> Value.of(text.toString());
+            case UUID uuid -> Value.of(UUIDUtil.convert(uuid));
+            case ByteBuffer bytes -> Value.of(ByteBuffers.toByteArray(bytes));
+            case byte[] bytes -> Value.of(bytes);
+            default -> value;
+        };
     }
 
     /** The value of a type that a {@link #plain} one stands for. */

@@ -76,7 +76,7 @@ final class Excerpt {
         List<Integer> places = columns.stream().boxed().toList();
         List<Pages.Stretch> stretches = Parallel.REMOTE.map(
                 places,
-                column -> layout.pages(layout.chunks(group, column).get(0)).covering(fromRow, toRow, cancellation));
+                column -> layout.pages(layout.chunks(group, column).getFirst()).covering(fromRow, toRow, cancellation));
         long firstRow =
                 stretches.stream().mapToLong(Pages.Stretch::fromRow).min().orElseThrow();
         Excerpt excerpt = new Excerpt(layout, List.of(group), new Header(firstRow, columns));
@@ -163,7 +163,7 @@ final class Excerpt {
 
     /** Places a column's dictionary, a filler and the pages, the last of which may go on past the rows. The chunk's statistics would not hold for the filler. */
     private ColumnMetaData place(int column, Pages.Stretch pages, long rows) throws IOException {
-        ColumnMetaData chunk = layout.chunks(groups.get(0), column).get(0);
+        ColumnMetaData chunk = layout.chunks(groups.getFirst(), column).getFirst();
         Range dictionary = append(column, Layout.start(chunk), pages.dictionaryEnd() - Layout.start(chunk));
         byte[] filler = Filler.of(
                 layout.root().children().get(column).element(), Math.toIntExact(pages.fromRow() - header.firstRow()));
@@ -231,6 +231,8 @@ final class Excerpt {
     }
 
     private static int headerBytes(Layout layout) {
-        return MAGIC.length + Long.BYTES + (layout.schema().columns().size() + Byte.SIZE - 1) / Byte.SIZE;
+        return MAGIC.length
+                + Long.BYTES
+                + Math.ceilDiv(layout.schema().columns().size(), Byte.SIZE);
     }
 }

@@ -81,7 +81,7 @@ final class FooterStatistics implements DataFile.Statistics {
         if (leaf == null) {
             return ColumnBounds.UNKNOWN;
         }
-        DataType wanted = path.get(path.size() - 1).type();
+        DataType wanted = path.getLast().type();
         ColumnBounds bounds = leaf.bounds();
         return new ColumnBounds(
                 widen(bounds.min(), leaf.type(), wanted),

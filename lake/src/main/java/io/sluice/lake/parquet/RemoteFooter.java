@@ -66,7 +66,7 @@ record RemoteFooter(String path, Fingerprint identity, RemoteFile file) {
     }
 
     private byte[] download(Cancellation cancellation) throws IOException {
-        int guess = (int) Math.max(MIN_GUESS_BYTES, Math.min(MAX_GUESS_BYTES, file.size() / GUESS_DIVISOR));
+        int guess = Math.clamp(file.size() / GUESS_DIVISOR, MIN_GUESS_BYTES, MAX_GUESS_BYTES);
         RemoteFile.Fetched tail = file.read(file.size() - guess, guess, cancellation);
         RemoteFile source = tail.source();
         if (source.size() != file.size()) {

@@ -88,7 +88,7 @@ public final class Run {
         this.rows = rows;
         this.columnBytes = new long[whole.columnBytes.length];
         for (int column : columns.stream().toArray()) {
-            ColumnMetaData chunk = layout.chunks(groups.get(0), column).get(0);
+            ColumnMetaData chunk = layout.chunks(groups.getFirst(), column).getFirst();
             long dictionary = Math.max(0, chunk.getData_page_offset() - Layout.start(chunk));
             long share = (long) ((double) whole.columnBytes[column] * rows / whole.rows);
             columnBytes[column] = Math.min(whole.columnBytes[column], dictionary + share + Math.min(share, PAGE_BYTES));
@@ -177,7 +177,7 @@ public final class Run {
             }
             long offset = firstRow - groupStart;
             Excerpt excerpt = isPart
-                    ? Excerpt.ofRows(layout, groups.get(0), next, offset, offset + rows, cancellation)
+                    ? Excerpt.ofRows(layout, groups.getFirst(), next, offset, offset + rows, cancellation)
                     : Excerpt.of(layout, groups, next);
             return Optional.of(
                     new DiskCache.Draft(excerpt.size(), target -> excerpt.write(target, present, cancellation)));

@@ -72,7 +72,7 @@ record SchemaNode(SchemaElement element, List<SchemaNode> children) {
         if (element.isSetLogicalType() && element.getLogicalType().isSetVARIANT()) {
             return named(Primitive.VARIANT, Form.PLAIN, columns());
         }
-        SchemaNode first = children.get(0);
+        SchemaNode first = children.getFirst();
         if (children.size() == 1 && first.isRepeated()) {
             if (isMap()) {
                 if (first.children.size() != 2 || element.getConverted_type() == ConvertedType.MAP_KEY_VALUE) {
@@ -82,7 +82,8 @@ record SchemaNode(SchemaElement element, List<SchemaNode> children) {
                 return named(new MapType(entry.get(0).type(), entry.get(1).type()), Form.PLAIN, entry);
             }
             if (isList()) {
-                return list(first.wrapsElementOf(this) ? first.children.get(0).column() : first.occurrence());
+                return list(
+                        first.wrapsElementOf(this) ? first.children.getFirst().column() : first.occurrence());
             }
         }
         List<ParquetColumn> members = columns();
@@ -93,7 +94,7 @@ record SchemaNode(SchemaElement element, List<SchemaNode> children) {
 
     private boolean wrapsElementOf(SchemaNode list) {
         return children.size() == 1
-                && !children.get(0).isRepeated()
+                && !children.getFirst().isRepeated()
                 && !element.getName().equals("array")
                 && !element.getName().equals(list.element.getName() + "_tuple");
     }

@@ -93,7 +93,7 @@ public final class MatchedTable extends WithoutHistory {
                                 .appendTo(withSample(reader, candidate))
                                 .equals(expected))
                         .findFirst()
-                        .orElse(selection.files().get(0));
+                        .orElse(selection.files().getFirst());
                 throw misfit(file, "needs the column '%s' of type %s".formatted(field.name(), field.type()));
             }
         }

@@ -104,7 +104,7 @@ public final class PathColumns {
         return files.stream()
                 .filter(file -> test.test(written(file)))
                 .findFirst()
-                .orElse(files.get(0));
+                .orElse(files.getFirst());
     }
 
     /** Adds the files' values to {@code texts}, and gives the columns in order of appearance. */
@@ -143,17 +143,17 @@ public final class PathColumns {
     }
 
     private static Condition replaceTests(Condition condition, UnaryOperator<Condition> replacement) {
-        if (condition instanceof Condition.And and) {
-            return Conditions.and(and.parts().stream()
-                    .map(part -> replaceTests(part, replacement))
-                    .toList());
-        }
-        if (condition instanceof Condition.Or or) {
-            return Conditions.or(or.parts().stream()
-                    .map(part -> replaceTests(part, replacement))
-                    .toList());
-        }
-        return replacement.apply(condition);
+        return switch (condition) {
+            case Condition.And and ->
+                Conditions.and(and.parts().stream()
+                        .map(part -> replaceTests(part, replacement))
+                        .toList());
+            case Condition.Or or ->
+                Conditions.or(or.parts().stream()
+                        .map(part -> replaceTests(part, replacement))
+                        .toList());
+            default -> replacement.apply(condition);
+        };
     }
 
     private static Scalar termOf(Condition test) {
@@ -164,7 +164,7 @@ public final class PathColumns {
     private static Optional<Field> columnOf(Scalar term) {
         if (term instanceof Scalar.Call call
                 && EnumSet.of(Operation.YEAR, Operation.MONTH, Operation.DAY).contains(call.operation())
-                && call.arguments().get(0) instanceof Scalar.Column date
+                && call.arguments().getFirst() instanceof Scalar.Column date
                 && date.type() == Primitive.DATE) {
             return Optional.of(date.field());
         }

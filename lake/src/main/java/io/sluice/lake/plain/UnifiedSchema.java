@@ -28,12 +28,12 @@ record UnifiedSchema(List<StoredField> columns, Map<String, Set<String>> unread)
                 parts.stream().collect(Collectors.groupingBy(Part::schema, LinkedHashMap::new, Collectors.toList()));
         UnifiedSchema unified = new UnifiedSchema(new ArrayList<>(), new HashMap<>());
         if (bySchema.size() == 1) {
-            parts.get(0).schema().fields().forEach(field -> unified.add(field.name(), field.type()));
+            parts.getFirst().schema().fields().forEach(field -> unified.add(field.name(), field.type()));
             return unified;
         }
         List<String> names = Widening.names(bySchema.keySet());
         Set<String> exact = Set.copyOf(names);
-        requireRelated(bySchema.values().stream().map(same -> same.get(0)).toList());
+        requireRelated(bySchema.values().stream().map(same -> same.getFirst()).toList());
         for (String name : names) {
             List<Stored> stored = new ArrayList<>();
             bySchema.forEach((schema, same) -> Widening.find(schema.fields(), name)
@@ -58,7 +58,7 @@ record UnifiedSchema(List<StoredField> columns, Map<String, Set<String>> unread)
         }
 
         String describe() {
-            return field.type() + " in '" + parts.get(0).file().path() + "'";
+            return field.type() + " in '" + parts.getFirst().file().path() + "'";
         }
     }
 
@@ -71,8 +71,8 @@ record UnifiedSchema(List<StoredField> columns, Map<String, Set<String>> unread)
         List<Stored> ordered = stored.stream()
                 .sorted(Comparator.comparing(column -> !column.hasValues()))
                 .toList();
-        DataType type = ordered.get(0).field().type();
-        Stored decisive = ordered.get(0);
+        DataType type = ordered.getFirst().field().type();
+        Stored decisive = ordered.getFirst();
         for (Stored column : ordered) {
             Optional<DataType> wider = Widening.of(type, column.field().type());
             if (wider.isPresent()) {
@@ -96,7 +96,7 @@ record UnifiedSchema(List<StoredField> columns, Map<String, Set<String>> unread)
 
     static void requireRelated(List<Part> parts) {
         for (Part part : parts) {
-            Part first = parts.get(0);
+            Part first = parts.getFirst();
             if (part.schema().fields().stream().noneMatch(field -> first.stores(field.name()))) {
                 throw unreadable("The files '%s' and '%s' have no column in common. Give each table its own folder."
                         .formatted(first.file().path(), part.file().path()));

@@ -98,7 +98,7 @@ final class Widening {
                     .flatMap(struct -> find(struct.fields(), name).stream())
                     .map(Field::type)
                     .toList();
-            Optional<DataType> type = of(types.get(0), types.get(types.size() - 1));
+            Optional<DataType> type = of(types.getFirst(), types.getLast());
             if (type.isEmpty()) {
                 return type;
             }

@@ -46,7 +46,7 @@ final class CsvHeader {
 
     /** Whether the first row holds values like those below it, and nothing that looks like their name. */
     static boolean isData(List<List<String>> table) {
-        List<String> first = table.get(0);
+        List<String> first = table.getFirst();
         boolean alike = false;
         for (int column = 0; column < first.size(); column++) {
             Look top = look(first.get(column));
@@ -65,12 +65,12 @@ final class CsvHeader {
     }
 
     private static boolean isHeaderUnderTitles(List<List<String>> above, List<List<String>> table) {
-        List<String> header = table.get(0);
+        List<String> header = table.getFirst();
         if (header.stream().map(CsvHeader::look).anyMatch(look -> isValue(look) && look != Look.YEAR)
                 || isData(table)) {
             return false;
         }
-        boolean setApart = filled(above.get(above.size() - 1)) == 0;
+        boolean setApart = filled(above.getLast()) == 0;
         boolean namesValues = IntStream.range(0, header.size())
                 .anyMatch(column -> look(header.get(column)) == Look.TEXT && isValue(lookBelow(table, column)));
         if (above.stream().anyMatch(row -> filled(row) > 1)) {
@@ -78,7 +78,7 @@ final class CsvHeader {
             boolean labelled = above.stream().anyMatch(row -> row.get(0).strip().endsWith(":"));
             return (setApart && (namesValues || labelled)) || (namesValues && labelled);
         }
-        boolean sentence = above.get(0).get(0).strip().contains(" ");
+        boolean sentence = above.getFirst().getFirst().strip().contains(" ");
         boolean hasRows = table.size() > 1 && table.get(1).size() == header.size();
         return namesValues || (setApart && (hasRows || sentence)) || (sentence && hasRows && filled(header) > 2);
     }

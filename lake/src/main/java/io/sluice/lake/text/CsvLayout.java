@@ -60,7 +60,7 @@ record CsvLayout(CsvDialect dialect, int firstRecord, boolean hasHeader) {
         }
         List<List<String>> table = records.subList(first, records.size());
         CsvLayout layout = new CsvLayout(dialect, recordsAbove + first, table.isEmpty() || !CsvHeader.isData(table));
-        int width = table.isEmpty() ? 0 : table.get(0).size();
+        int width = table.isEmpty() ? 0 : table.getFirst().size();
         if (width < 2) {
             return new Trial(layout, NO_TABLE);
         }

@@ -148,17 +148,17 @@ final class ParquetCopy implements DataFile.Content {
         if (value == null) {
             throw unforeseen();
         }
-        if (value instanceof BigDecimal number && !type.isFloating()) {
-            return number.toPlainString();
-        }
-        if (value instanceof Instant instant) {
-            return canonical(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), type);
-        }
-        if (value instanceof LocalDateTime local) {
-            return local.toLocalDate() + " " + canonical(local.toLocalTime(), type);
-        }
-        // LocalTime leaves out seconds that are zero.
-        return value instanceof LocalTime time ? DateTimeFormatter.ISO_LOCAL_TIME.format(time) : value.toString();
+        return switch (value) {
+            case BigDecimal number when !type.isFloating() -> number.toPlainString();
+            case Instant instant -> canonical(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), type);
+            case LocalDateTime local -> local.toLocalDate() + " " + canonical(local.toLocalTime(), type);
+            default -> {
+                // LocalTime leaves out seconds that are zero.
+                yield value instanceof LocalTime time
+                        ? DateTimeFormatter.ISO_LOCAL_TIME.format(time)
+                        : value.toString();
+            }
+        };
     }
 
     private static MalformedText unforeseen() {
@@ -176,7 +176,7 @@ final class ParquetCopy implements DataFile.Content {
         long rowBytes = staged.bytes() / Math.max(1, staged.rows())
                 + (long) BYTES_PER_FIELD * conversion.members().size()
                 + 1;
-        long groupRows = Math.max(MIN_ROW_GROUP_ROWS, Math.min(MAX_ROW_GROUP_ROWS, ROW_GROUP_BYTES / rowBytes));
+        long groupRows = Math.clamp(ROW_GROUP_BYTES / rowBytes, MIN_ROW_GROUP_ROWS, MAX_ROW_GROUP_ROWS);
         return "COPY (FROM read_json(" + Sql.string(lines.toString())
                 + ", format='newline_delimited', records=true, hive_partitioning=false, columns={" + columns
                 + "}, maximum_object_size=" + (staged.longestRow() + MIN_BUFFER_BYTES) + ")) TO "

@@ -56,19 +56,19 @@ public final class TextTables {
         try {
             columns = new TableColumns(seen, format == TableFormat.CSV);
         } catch (MalformedText e) {
-            throw e.about("the table of " + files.get(0).path());
+            throw e.about("the table of " + files.getFirst().path());
         }
         for (String column : columns.ambiguous()) {
             LOG.warn(
                     "Column {} of {} stays text: its dates or numbers can be read in two ways. Write them like 2024-01-31 or 1234.5.",
                     column,
-                    files.get(0).path());
+                    files.getFirst().path());
         }
         List<StoredField> stored = columns.stored();
         Map<String, String> keys = stored.stream()
                 .collect(Collectors.toMap(
                         column -> column.field().name(),
-                        column -> column.names().get(0)));
+                        column -> column.names().getFirst()));
         List<Converted.File> converted = new ArrayList<>(files.size());
         for (int i = 0; i < files.size(); i++) {
             ParquetCopy copy = new ParquetCopy(texts.get(i), columns.conversionOf(seen.get(i)), duckDb, cache);
@@ -95,12 +95,12 @@ public final class TextTables {
     /** The bounds in the copy's footer. Asking for them makes the copy, as scanning it would. */
     private DataFile.Statistics statistics(ObjectInfo file, ParquetCopy copy, Map<String, String> keys) {
         return path -> {
-            String key = path.size() == 1 ? keys.get(path.get(0).name()) : null;
+            String key = path.size() == 1 ? keys.get(path.getFirst().name()) : null;
             return key == null
                     ? ColumnBounds.UNKNOWN
                     : footers.read(file.path(), copy.identity(), copy)
                             .statistics()
-                            .of(List.of(new Field(key, path.get(0).type())));
+                            .of(List.of(new Field(key, path.getFirst().type())));
         };
     }
 }

@@ -24,23 +24,17 @@ final class PlainValues {
         if (isFloating(a) || isFloating(b)) {
             return Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0);
         }
-        if (a instanceof Number) {
-            return exact(a).compareTo(exact(b));
-        }
-        if (a instanceof String text) {
-            return Arrays.compare(
-                    text.codePoints().toArray(), ((String) b).codePoints().toArray());
-        }
-        if (a instanceof Boolean flag) {
-            return flag.compareTo((Boolean) b);
-        }
-        if (a instanceof byte[] bytes) {
-            return Arrays.compareUnsigned(bytes, (byte[]) b);
-        }
-        if (a instanceof LocalTime time) {
-            return time.compareTo((LocalTime) b);
-        }
-        return a instanceof UUID ? a.toString().compareTo(b.toString()) : utc(a).compareTo(utc(b));
+        return switch (a) {
+            case Number _ -> exact(a).compareTo(exact(b));
+            case String text ->
+                Arrays.compare(
+                        text.codePoints().toArray(), ((String) b).codePoints().toArray());
+            case Boolean flag -> flag.compareTo((Boolean) b);
+            case byte[] bytes -> Arrays.compareUnsigned(bytes, (byte[]) b);
+            case LocalTime time -> time.compareTo((LocalTime) b);
+            case UUID _ -> a.toString().compareTo(b.toString());
+            default -> utc(a).compareTo(utc(b));
+        };
     }
 
     /** OData's comparisons, which are never null. */
@@ -90,9 +84,10 @@ final class PlainValues {
     }
 
     static LocalDateTime utc(Object moment) {
-        if (moment instanceof Instant instant) {
-            return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
-        }
-        return moment instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) moment;
+        return switch (moment) {
+            case Instant instant -> LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+            case LocalDate date -> date.atStartOfDay();
+            default -> (LocalDateTime) moment;
+        };
     }
 }
