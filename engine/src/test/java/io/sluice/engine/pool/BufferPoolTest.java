@@ -345,7 +345,7 @@ class BufferPoolTest {
         try (Stream<Path> entries = Files.list(node.cache.folder().resolve("entries"));
                 RandomAccessFile copy = new RandomAccessFile(
                         entries.map(Path::toFile)
-                                .max(Comparator.comparing(File::length))
+                                .max(Comparator.comparingLong(File::length))
                                 .orElseThrow(),
                         "rw")) {
             for (long at = 20_000; at < copy.length(); at += 50_000) {
@@ -367,7 +367,7 @@ class BufferPoolTest {
     @Test
     void remoteTablesLargerThanTheCacheAreReadSideBySide() throws Exception {
         DeltaFixture table = table();
-        IntStream.range(0, 20).forEach(file -> table.append(rows(file * 2000, (file + 1) * 2000)));
+        IntStream.range(0, 20).forEach(file -> table.append(rows(file * 2000L, (file + 1) * 2000L)));
         table.delete(row -> (long) row.getFirst() % 1000 == 0);
         Node node = new Node(600_000, true);
         assertThat(node.latest().files().stream().mapToLong(DataFile::size).sum())
