@@ -1,6 +1,7 @@
 package io.sluice.server;
 
 import io.sluice.lake.Snapshot;
+import io.sluice.lake.TableFormat;
 import io.sluice.lake.catalog.Listing;
 import io.sluice.lake.catalog.Reading;
 import io.sluice.output.JsonBuffer;
@@ -49,7 +50,8 @@ final class CatalogBody implements Body {
                 .raw(",\"version\":")
                 .number(snapshot.version())
                 .raw(",\"rows\":")
-                .number(snapshot.liveRows())
+                // Counting a view's rows would run it.
+                .raw(snapshot.format() == TableFormat.VIEW ? "null" : Long.toString(snapshot.liveRows()))
                 .raw(",\"columns\":");
         array(
                 snapshot.schema().fields(),
