@@ -5,6 +5,7 @@ import io.sluice.cli.config.ConfigException;
 import io.sluice.cli.config.ConfigFile;
 import io.sluice.cli.config.CursorSecret;
 import io.sluice.cli.config.Fault;
+import io.sluice.engine.Engine;
 import io.sluice.engine.EngineSettings;
 import io.sluice.server.ServerSettings;
 import io.sluice.server.SluiceServer;
@@ -12,9 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +28,8 @@ final class Service implements AutoCloseable {
     private final String host;
     private final SluiceServer server;
 
-    /** Earlier deployments, which still have requests under way. */
-    private final Map<CompletableFuture<Void>, Deployment> retiring = new ConcurrentHashMap<>();
+    /** Earlier engines, which still have requests under way. */
+    private final Set<Engine> retiring = ConcurrentHashMap.newKeySet();
 
     private Deployment current;
     private @Nullable CursorSecret defaultSecret;
@@ -77,7 +76,7 @@ final class Service implements AutoCloseable {
             next.close();
             throw e;
         }
-        retire(current);
+        retire(current.engine());
         current = next;
         if (!config.cacheSize().equals(workspace.configFile().config().cacheSize())) {
             LOG.warn("{}", configFile.places().blame(List.of("cache", "size"), "changes only at a restart"));
@@ -89,7 +88,7 @@ final class Service implements AutoCloseable {
     public void close() {
         try (Deployment last = current) {
             server.close();
-            retiring.values().forEach(Deployment::close);
+            retiring.forEach(Engine::close);
         }
     }
 
@@ -106,10 +105,9 @@ final class Service implements AutoCloseable {
         }
     }
 
-    private void retire(Deployment old) {
-        CompletableFuture<Void> closed = old.engine().retire();
-        retiring.put(closed, old);
-        var _ = closed.whenComplete((_, _) -> retiring.remove(closed));
+    private void retire(Engine old) {
+        retiring.add(old);
+        var _ = old.retire().whenComplete((_, _) -> retiring.remove(old));
     }
 
     private EngineSettings engineSettings(Config config) {

@@ -85,6 +85,9 @@ final class SqlCommand implements Callable<Integer> {
         if (arguments.size() > 2) {
             throw wrongUsage("Put the whole SELECT in quotes.");
         }
+        if (arguments.getLast().matches("[^\\s(*'\"]*")) {
+            throw wrongUsage("Give a SELECT, in quotes, as the last argument.");
+        }
         Optional<Format> chosen = format();
         SqlRequest request = new SqlRequest(arguments.getLast(), parameters(), Access.ALL);
         LakeOptions.Selection selection = new LakeOptions(

@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -12,7 +13,9 @@ record Terminal(OutputStream out, BooleanSupplier screen) {
 
     /** Unlike {@code System.out}, its stream reports a full disk or a closed pipe. */
     static Terminal ofProcess() {
-        return new Terminal(new FileOutputStream(FileDescriptor.out), () -> System.console() != null);
+        return new Terminal(
+                new FileOutputStream(FileDescriptor.out),
+                () -> System.console() instanceof Console console && console.isTerminal());
     }
 
     /** Whether a person reads the results, rather than a file or another program. */

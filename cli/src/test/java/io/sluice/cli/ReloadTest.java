@@ -62,8 +62,8 @@ class ReloadTest {
         String url = run.serve();
 
         underLoad(url, () -> {
-            refused(edition(2) + "    materialise: true\n", "sluice.yaml:5: views.edition.materialise: unknown key");
-            refused(edition(2).replace("people", "peple"), "sluice.yaml:4: views.edition.sql: ");
+            refused(edition(2) + "    materialise: true\n", "sluice.yaml:6: views.edition.materialise: unknown key");
+            refused(edition(2).replace("n FROM people", "n FROM peple"), "sluice.yaml:5: views.edition.sql: ");
             refused("lake: lake\nviews: {edition: {sql: \"SELECT", "sluice.yaml:2: not valid YAML");
             refused("", "sluice.yaml:1: the file is empty");
             assertThat(get(url + "/api/edition")).contains("\"n\":1");
@@ -101,11 +101,29 @@ class ReloadTest {
         Files.writeString(file, edition(1));
         String url = run.serve();
 
-        refused(edition(2).replace("people", "pets") + "cache: {size: 1GB}\n", "pets");
+        refused(edition(2).replace("n FROM people", "n FROM pets") + "cache: {size: 1GB}\n", "pets");
         SmallLake.add(home, "pets", "SELECT 'Rex' AS name");
 
         await(() -> get(url + "/api/edition").contains("\"n\":2"));
-        await(() -> log.toString(UTF_8).contains("sluice.yaml:5: cache.size: changes only at a restart"));
+        await(() -> log.toString(UTF_8).contains("sluice.yaml:6: cache.size: changes only at a restart"));
+    }
+
+    @Test
+    void movesToAnotherLakeAndHidesANewSecretInIt() throws Exception {
+        SmallLake.add(home.resolve("other"), "people", "SELECT 7 AS id, 'Edsger' AS name");
+        Files.writeString(home.resolve("other/lake/key.json"), "{\"key\": \"0123456789\"}");
+        Files.writeString(file, edition(1));
+        String url = run.serve();
+        await(() -> engineOf(url + "/api/people").equals("index"));
+
+        Files.writeString(file, edition(2).replace("lake: lake", "lake: other/lake"));
+        await(() -> get(url + "/api/edition").contains("\"n\":2"));
+        await(() -> engineOf(url + "/api/people").equals("index"));
+        assertThat(get(url + "/api/people")).contains("Edsger").doesNotContain("Ada");
+        assertThat(get(url + "/api/key")).contains("0123456789");
+
+        Files.writeString(file, "lake: other/lake\ncursor_secret: ${file:other/lake/key.json}\n");
+        await(() -> Http.get(url + "/api/key").statusCode() == 404);
     }
 
     @Test
@@ -119,6 +137,7 @@ class ReloadTest {
             String indexed = url + "/api/people?name=Ada";
             await(() -> engineOf(indexed).equals("index"));
             String next = get(url + "/api/people?$first=2").replaceAll(".*\"nextLink\":\"(.*)\"}", "$1");
+            String nextOfView = get(url + "/api/names?$first=2").replaceAll(".*\"nextLink\":\"(.*)\"}", "$1");
             int threads = ManagementFactory.getThreadMXBean().getThreadCount();
 
             try (BufferedReader stream = new BufferedReader(new InputStreamReader(
@@ -137,6 +156,7 @@ class ReloadTest {
             assertThat(service.apply(read("# the same\n" + edition(60)), sources))
                     .isFalse();
             assertThat(get(next)).contains("Grace").doesNotContain("Ada");
+            assertThat(get(nextOfView)).contains("Grace").doesNotContain("Ada");
             assertThat(service.apply(read(edition(61)), sources)).isTrue();
             assertThat(engineOf(indexed)).isEqualTo("index");
             await(() -> ManagementFactory.getThreadMXBean().getThreadCount() < threads + 40);
@@ -144,7 +164,8 @@ class ReloadTest {
     }
 
     private static String edition(int n) {
-        return "lake: lake\nviews:\n  edition:\n    sql: SELECT DISTINCT " + n + " AS n FROM people\n";
+        return "lake: lake\nviews:\n  names: {sql: SELECT name FROM people ORDER BY id}\n  edition:\n    sql: SELECT DISTINCT "
+                + n + " AS n FROM people\n";
     }
 
     private ConfigFile read(String yaml) throws IOException {

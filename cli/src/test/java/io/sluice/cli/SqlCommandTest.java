@@ -97,6 +97,7 @@ class SqlCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             FROM people                          | 2 | sluice.yaml
+            lake                                 | 2 | Give a SELECT
             lake~SELECT~1                        | 2 | in quotes
             lake~FROM people~--fromat=csv        | 2 | --fromat
             lake~FROM people~--format=xml        | 2 | ndjson
