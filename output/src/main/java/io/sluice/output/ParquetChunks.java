@@ -96,7 +96,10 @@ final class ParquetChunks {
     private int findEntries(ParquetValues values) {
         int count = values.count;
         int most = count / MIN_REPEATS;
-        int size = Integer.highestOneBit(most | 1) * 4;
+        if (most == 0) {
+            return 0;
+        }
+        int size = Integer.highestOneBit(most) * 4;
         if (ids.length < count) {
             ids = new int[count];
             firsts = new int[most + 1];

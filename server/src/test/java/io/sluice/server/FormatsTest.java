@@ -87,6 +87,15 @@ class FormatsTest extends ServerTestBase {
     }
 
     @Test
+    void columnsWithoutValuesReadBackEqual() throws Exception {
+        ParquetFixture.write(
+                source(),
+                schema("n", INT32, "s", STRING, "b", BOOLEAN, "l", new ListType(STRING)),
+                rows(9, _ -> row(null, null, null, List.of())));
+        assertReadsBack("", "*", "true");
+    }
+
+    @Test
     void parquetBoundsLoseNoRowsToAReadersFilter() throws Exception {
         sql("COPY (SELECT range AS id, -range / 8 AS x, 'n' || range AS s, (range - 9)::DECIMAL(30,2) AS d"
                 + " FROM range(900000)) TO '" + source() + "'");
