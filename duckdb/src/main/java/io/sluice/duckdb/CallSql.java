@@ -6,6 +6,8 @@ import io.sluice.model.type.DecimalType;
 import io.sluice.model.type.ListType;
 import io.sluice.model.type.Primitive;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Each {@link Operation} as SQL. One that can hold itself names each argument once, so the SQL grows linearly. */
 final class CallSql {
@@ -57,6 +59,14 @@ final class CallSql {
             case LOWER -> "lower(" + a + ")";
             case UPPER -> "upper(" + a + ")";
             case TRIM -> "trim(" + a + ", " + Sql.string(WHITESPACE) + ")";
+            case KEY ->
+                IntStream.range(0, arguments.size())
+                        .mapToObj(i -> cast(
+                                KeySql.of(
+                                        arguments.get(i),
+                                        call.arguments().get(i).type()),
+                                type))
+                        .collect(Collectors.joining(" || '.' || "));
             case LOOKUP -> "map_extract_value(" + a + ", " + b + ")";
             case YEAR -> "year(" + date(a, first) + ")";
             case MONTH -> "month(" + date(a, first) + ")";

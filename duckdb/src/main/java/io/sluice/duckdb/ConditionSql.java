@@ -19,21 +19,39 @@ import org.jspecify.annotations.Nullable;
 public final class ConditionSql {
     private static final Value NAN = Value.ofDouble(Double.NaN);
 
-    private ConditionSql() {}
+    /** Up to this many values are written as literals, by which DuckDB can skip row groups. */
+    private static final int MAX_LITERALS = 1_000;
+
+    private final List<Field> columns;
+    private final boolean subqueries;
+
+    private ConditionSql(List<Field> columns, boolean subqueries) {
+        this.columns = columns;
+        this.subqueries = subqueries;
+    }
 
     /** Column {@code i} of {@code columns} is called {@link Sql#column}{@code (i)}. */
     public static String of(Condition condition, List<Field> columns) {
+        return new ConditionSql(columns, true).of(condition);
+    }
+
+    /** For a condition inside a term, which may be a lambda's, where DuckDB takes no subquery. */
+    static String inTerm(Condition condition, List<Field> columns) {
+        return new ConditionSql(columns, false).of(condition);
+    }
+
+    private String of(Condition condition) {
         return switch (condition) {
-            case Condition.And(var parts) -> parts.isEmpty() ? "true" : join(" AND ", each(parts, columns));
-            case Condition.Or(var parts) -> anyOf(each(parts, columns));
+            case Condition.And(var parts) -> parts.isEmpty() ? "true" : join(" AND ", each(parts));
+            case Condition.Or(var parts) -> anyOf(each(parts));
             case Condition.Contains contains ->
                 (contains.negated() ? "(NOT " : "(") + (contains.atEnd() ? "ends_with(" : "contains(")
                         + ScalarSql.of(contains.term(), columns) + ", " + Sql.string(contains.text()) + "))";
-            case Condition.In in -> in(in, columns);
+            case Condition.In in -> in(in);
         };
     }
 
-    private static String in(Condition.In in, List<Field> columns) {
+    private String in(Condition.In in) {
         String term = ScalarSql.of(in.term(), columns);
         DataType type = in.term().type();
         if (type == Primitive.BOOLEAN) {
@@ -76,7 +94,7 @@ public final class ConditionSql {
      * Parquet's statistics leave NaN out, so from them DuckDB may wrongly settle a comparison for a whole row group.
      * NaN is therefore tested apart. Bloom filters tell the two zeros apart, so a test for zero is kept from them.
      */
-    private static String floatingIn(String term, ValueSet set, DataType type) {
+    private String floatingIn(String term, ValueSet set, DataType type) {
         boolean zeroBound = set.ranges().stream().anyMatch(range -> isZero(range.low()) || isZero(range.high()));
         String numbers = valueIn(zeroBound ? "(" + term + " + 0::" + Sql.type(type) + ")" : term, set, type);
         return "(" + numbers + (ValueSets.contains(set, NAN) ? " OR isnan(" : " AND NOT isnan(") + term + "))";
@@ -87,29 +105,34 @@ public final class ConditionSql {
     }
 
     /** Leaves nulls out, whatever the set says. */
-    private static String valueIn(String term, ValueSet set, DataType type) {
+    private String valueIn(String term, ValueSet set, DataType type) {
         List<Range> excluded = ValueSets.complement(set).ranges();
         if (excluded.isEmpty()) {
             return "(" + term + " IS NOT NULL)";
         }
-        if (excluded.stream().allMatch(Range::isSingleValue)) {
-            return "(NOT " + points(term, excluded, type) + ")";
-        }
+        Pieces inside = Pieces.of(set.ranges());
+        Pieces outside = Pieces.of(excluded);
+        boolean negated = excluded.size() > Pieces.FEW
+                ? outside.cost() < inside.cost()
+                : outside.bounded().isEmpty();
+        return negated ? "(NOT " + within(term, outside, type) + ")" : within(term, inside, type);
+    }
+
+    private String within(String term, Pieces pieces, DataType type) {
         List<String> tests = new ArrayList<>();
-        List<Range> points = set.ranges().stream().filter(Range::isSingleValue).toList();
-        if (!points.isEmpty()) {
-            tests.add(points(term, points, type));
+        if (!pieces.listed().isEmpty()) {
+            tests.add(among(term, pieces.values(), type));
         }
-        set.ranges().stream()
-                .filter(range -> !range.isSingleValue())
-                .forEach(range -> tests.add(range(term, range, type)));
+        pieces.bounded().forEach(range -> tests.add(range(term, range, type)));
         return anyOf(tests);
     }
 
-    private static String points(String term, List<Range> points, DataType type) {
-        String values =
-                points.stream().map(point -> Sql.literal(point.low(), type)).collect(Collectors.joining(", "));
-        return "(" + term + (points.size() == 1 ? " = " + values : " IN (" + values + ")") + ")";
+    private String among(String term, List<Value> values, DataType type) {
+        if (subqueries && values.size() > MAX_LITERALS) {
+            return KeySql.among(term, values, type);
+        }
+        String literals = values.stream().map(value -> Sql.literal(value, type)).collect(Collectors.joining(", "));
+        return "(" + term + (values.size() == 1 ? " = " + literals : " IN (" + literals + ")") + ")";
     }
 
     private static String range(String term, Range range, DataType type) {
@@ -127,7 +150,7 @@ public final class ConditionSql {
         return tests.isEmpty() ? "false" : join(" OR ", tests);
     }
 
-    private static List<String> each(List<Condition> parts, List<Field> columns) {
-        return parts.stream().map(part -> of(part, columns)).toList();
+    private List<String> each(List<Condition> parts) {
+        return parts.stream().map(this::of).toList();
     }
 }

@@ -1,7 +1,5 @@
 package io.sluice.duckdb;
 
-import java.util.UUID;
-
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.BytesVector;
 import io.sluice.model.batch.LongVector;
@@ -12,6 +10,7 @@ import io.sluice.model.type.Encodings;
 import io.sluice.model.type.Primitive;
 import java.io.IOException;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;

@@ -69,7 +69,7 @@ public final class ScalarSql {
     }
 
     private static String passes(Condition condition, List<Field> columns) {
-        return "coalesce(" + ConditionSql.of(condition, columns) + ", false)";
+        return "coalesce(" + ConditionSql.inTerm(condition, columns) + ", false)";
     }
 
     private static String member(String struct, int index) {

@@ -192,7 +192,8 @@ final class Answers implements AutoCloseable {
             return navigate(picked, visit(picked), cancellation);
         } catch (Visit.NotAtHand _) {
             @SuppressWarnings("FutureReturnValueIgnored") // the inner future is composed
-            CompletableFuture<Answer> answer = visits.supply(() -> navigate(picked, visit(picked).mayWait(cancellation), cancellation))
+            CompletableFuture<Answer> answer = visits.supply(
+                            () -> navigate(picked, visit(picked).mayWait(cancellation), cancellation))
                     .thenCompose(Function.identity());
             return answer;
         }

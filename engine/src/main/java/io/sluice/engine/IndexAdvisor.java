@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sluice.index.Gaps;
 import io.sluice.model.bind.Caseless;
 import io.sluice.model.plan.Conditions;
+import io.sluice.model.plan.Operation;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Scalar;
 import java.util.Set;
@@ -52,9 +53,13 @@ final class IndexAdvisor {
                 == REPEATS;
     }
 
+    /** Whether a term is the table's own, or follows from its settings, rather than from a request's constants. */
     private static boolean isStored(Scalar term) {
-        return term instanceof Scalar.Column
-                || Caseless.isFoldedColumn(term)
-                || (term instanceof Scalar.Member member && isStored(member.struct()));
+        return switch (term) {
+            case Scalar.Column _ -> true;
+            case Scalar.Member member -> isStored(member.struct());
+            case Scalar.Call key when key.operation() == Operation.KEY -> true;
+            default -> Caseless.isFoldedColumn(term);
+        };
     }
 }

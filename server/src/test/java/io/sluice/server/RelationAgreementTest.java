@@ -6,15 +6,20 @@ import static io.sluice.model.type.Primitive.STRING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.engine.EngineChoice;
+import io.sluice.model.type.Field;
 import io.sluice.model.type.ListType;
+import io.sluice.model.type.Primitive;
 import io.sluice.model.type.StructType;
 import io.sluice.testkit.DeltaFixture;
+import io.sluice.testkit.ParquetFixture;
+import io.sluice.testkit.naive.RandomTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -67,6 +72,55 @@ class RelationAgreementTest extends ServerTestBase {
         assertThat(get("/api/t?$select=id&$expand=one,many").ok().text()).isEqualTo(joined);
         assertThat(get("/api/t?$select=id&$expand=one,many($top=99)").ok().text())
                 .isEqualTo(joined);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"INDEX", "DUCKDB"})
+    void manyKeysOfEveryTypeMatchThemselves(EngineChoice engineChoice) {
+        choice = engineChoice;
+        RandomTable table = RandomTable.generate(5, 3_500);
+        ParquetFixture.write(folder().resolve("rows.parquet"), table.schema(), table.rows());
+        List<String> columns = table.schema().fields().stream()
+                .filter(field -> field.type().isComparable())
+                .map(Field::name)
+                .filter(name -> !name.equals("id"))
+                .toList();
+        Declare declared = Declare.key("id");
+        for (String column : columns) {
+            declared.relation("one " + column, TABLE, Map.of(column, column, "id", "id"), null)
+                    .relation("many " + column, TABLE, Map.of(column, column), null);
+        }
+        tables.put(TABLE, declared.build());
+        for (String column : columns) {
+            assertAlike("\"one %s\"/id mod 3 gt 0", "\"%s\" ne null and id mod 3 gt 0", column);
+            assertAlike("not (\"one %s\"/id mod 3 gt 0)", "\"%s\" eq null or id mod 3 eq 0", column);
+            assertAlike("\"many %s\"/any()", "\"%s\" ne null", column);
+        }
+        assertAlike(
+                "scores/any(s: s gt 0 and \"one %s\"/id mod 2 eq 0)",
+                "scores/any(s: s gt 0) and %s ne null and id mod 2 eq 0", "zone");
+    }
+
+    @Test
+    void numbersOfDifferentTypesMatchIfTheyAreEqual() {
+        DeltaFixture.create(folder(), schema("id", INT32, "n", Primitive.DOUBLE))
+                .append(List.of(row(1, 7.0), row(2, 7.5), row(3, -0.0), row(4, Double.NaN), row(5, 0x1p53)));
+        DeltaFixture.create(lake.resolve("whole"), schema("id", INT64))
+                .append(List.of(row(7L), row(0L), row((1L << 53) + 1)));
+        tables.put(
+                TABLE,
+                Declare.key()
+                        .relation("same", "whole", Map.of("n", "id"), "back")
+                        .build());
+        assertThat(ids("$filter=same/any()")).containsExactly(1, 3);
+        assertThat(follow("/api/whole?$filter=back/any()", "id")).containsExactly("7", "0");
+    }
+
+    private void assertAlike(String following, String plain, String column) {
+        String options = "/api/t?$first=-1&$select=id&$filter=";
+        assertThat(get(options + encode(following.formatted(column))).column("id"))
+                .as(following, column)
+                .isEqualTo(get(options + encode(plain.formatted(column))).column("id"));
     }
 
     private String testOfRow() {

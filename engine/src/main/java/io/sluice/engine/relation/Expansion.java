@@ -132,7 +132,7 @@ final class Expansion {
                         keys.stream().map(join.there()::only).map(narrowed).toList(),
                         (int) end()));
         Plan plan = new Plan(
-                narrowed.apply(join.there().atLeast(keys)),
+                narrowed.apply(join.there().oneOf(keys)),
                 List.of(),
                 own.order(),
                 read,

@@ -33,8 +33,6 @@ record Join(String name, Key here, RelatedTable table, Key there, boolean toMany
     /** The keys that pass become part of a condition, and of SQL if DuckDB answers. */
     private static final int MAX_KEYS = 100_000;
 
-    private static final int MAX_COMPOUND_KEYS = 10_000;
-
     @Override
     public Binder target() {
         return table.binder();
@@ -63,13 +61,12 @@ record Join(String name, Key here, RelatedTable table, Key there, boolean toMany
 
     private Condition having(Condition passing, ValueSet counts) {
         int width = there.columns().size();
-        int most = width == 1 ? MAX_KEYS : MAX_COMPOUND_KEYS;
         Page page = table.read(
-                there.counted(Conditions.and(List.of(table.shownRows(), passing)), counts, most), Optional.empty());
+                there.counted(Conditions.and(List.of(table.shownRows(), passing)), counts, MAX_KEYS), Optional.empty());
         if (page.next().isPresent()) {
             throw new SluiceException(
                     ErrorCode.LIMIT_EXCEEDED,
-                    "The test on " + Names.quote(name) + " is over the limit of " + most + " keys of "
+                    "The test on " + Names.quote(name) + " is over the limit of " + MAX_KEYS + " keys of "
                             + Names.quote(table.name())
                             + " that decide it. Narrow the test, or join the tables in a view.");
         }

@@ -10,6 +10,8 @@ import io.sluice.model.bind.KeyColumn;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Grouping;
+import io.sluice.model.plan.KeyText;
+import io.sluice.model.plan.Operation;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.plan.ValueSet;
@@ -21,20 +23,14 @@ import io.sluice.output.JsonBuffer;
 import io.sluice.output.JsonNumbers;
 import io.sluice.output.JsonObjects;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some columns of one table, whose values together are matched with those of other rows. */
 record Key(List<KeyColumn> columns) {
-    /** Deep enough that few rows pass in vain, and shallow enough to keep the condition small. */
-    private static final int LOOSE_DEPTH = 8;
-
     List<Scalar> terms() {
         return columns.stream().map(KeyColumn::term).toList();
     }
@@ -71,12 +67,29 @@ record Key(List<KeyColumn> columns) {
 
     /** The rows that have one of these values. */
     Condition oneOf(Set<List<Value>> values) {
-        return halving(List.copyOf(values), Integer.MAX_VALUE);
-    }
-
-    /** Like {@link #oneOf}, but on several columns some other rows may pass too. */
-    Condition atLeast(Set<List<Value>> values) {
-        return halving(List.copyOf(values), LOOSE_DEPTH);
+        List<Scalar> terms = terms();
+        List<Condition> tests = new ArrayList<>(terms.size() + 1);
+        double combinations = 1;
+        for (int i = 0; i < terms.size(); i++) {
+            int column = i;
+            List<Value> distinct = values.stream()
+                    .map(value -> value.get(column))
+                    .sorted()
+                    .distinct()
+                    .toList();
+            tests.add(in(terms.get(i), distinct));
+            combinations *= distinct.size();
+        }
+        // The tests of single columns still let files be skipped.
+        if (combinations > values.size()) {
+            tests.add(in(
+                    new Scalar.Call(Operation.KEY, terms, Primitive.STRING),
+                    values.stream()
+                            .map(value -> KeyText.of(value, terms))
+                            .sorted()
+                            .toList()));
+        }
+        return Conditions.and(tests);
     }
 
     /** A plan for the values that occur in so many of the rows that pass a filter. Each is followed by that number. */
@@ -117,38 +130,6 @@ record Key(List<KeyColumn> columns) {
                 "The key of " + Names.quote(table) + " is not unique: several rows have "
                         + Names.quote(new String(text.toByteArray(), UTF_8))
                         + ". Remove the extra rows, or change the table's `key` in sluice.yaml.");
-    }
-
-    /** Halves the values until each part is all combinations of its columns' values, so a row meets few tests. */
-    private Condition halving(List<List<Value>> values, int depth) {
-        List<List<Value>> distinct = IntStream.range(0, columns.size())
-                .mapToObj(column -> distinct(values, column))
-                .toList();
-        Condition each = Conditions.and(IntStream.range(0, columns.size())
-                .mapToObj(column -> in(columns.get(column).term(), distinct.get(column)))
-                .toList());
-        double combinations = distinct.stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
-        if (combinations <= values.size() || depth == 0) {
-            return each;
-        }
-        int split = IntStream.range(0, columns.size())
-                .filter(column -> distinct.get(column).size() > 1)
-                .boxed()
-                .min(Comparator.comparingInt(column -> distinct.get(column).size()))
-                .orElseThrow();
-        Value middle = distinct.get(split).get(distinct.get(split).size() / 2);
-        List<Condition> halves = values.stream()
-                .collect(Collectors.partitioningBy(value -> value.get(split).compareTo(middle) < 0))
-                .values()
-                .stream()
-                .map(half -> halving(half, depth - 1))
-                .toList();
-        return Conditions.and(List.of(each, Conditions.or(halves)));
-    }
-
-    private List<Value> distinct(List<List<Value>> values, int column) {
-        Stream<Value> sorted = values.stream().map(value -> value.get(column)).sorted();
-        return (columns.size() == 1 ? sorted : sorted.distinct()).toList();
     }
 
     private static Condition in(Scalar term, List<Value> ascending) {

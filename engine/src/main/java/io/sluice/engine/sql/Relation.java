@@ -54,8 +54,8 @@ record Relation(String sql, List<Field> fields) {
         String keys =
                 quota.keys().stream().map(key -> ScalarSql.key(key, fields)).collect(Collectors.joining(", "));
         return new Relation(
-                "SELECT *" + from() + " QUALIFY row_number() OVER (PARTITION BY " + keys
-                        + orderBy(order, tieBreakers) + ") <= " + quota.rows(),
+                "SELECT *" + from() + " QUALIFY row_number() OVER (PARTITION BY " + keys + orderBy(order, tieBreakers)
+                        + ") <= " + quota.rows(),
                 fields);
     }
 

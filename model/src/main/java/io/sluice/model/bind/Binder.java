@@ -1,6 +1,5 @@
 package io.sluice.model.bind;
 
-import java.util.SequencedMap;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Grouping;
@@ -20,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
 import java.util.Set;
 
 /** Binds queries to one table under one policy. Made once per schema, and safe for concurrent use. */

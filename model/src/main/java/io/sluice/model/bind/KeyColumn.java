@@ -18,9 +18,8 @@ public record KeyColumn(Scalar.Column column, boolean ignoresCase) {
         DataType type = column.type();
         DataType theirs = other.column.type();
         if (!(type.equals(theirs)
-                || (Types.isExact(type) && Types.isExact(theirs))
-                || (Types.isMoment(type) && Types.isMoment(theirs))
-                || (type.isFloating() && theirs.isFloating()))) {
+                || (Types.isNumber(type) && Types.isNumber(theirs))
+                || (Types.isMoment(type) && Types.isMoment(theirs)))) {
             throw Types.invalid(Names.quote(column.field().name()) + " has type " + type
                     + ", which cannot be matched with the " + theirs + " of "
                     + Names.quote(other.column.field().name()) + ". Cast one of them in a view.");
@@ -39,18 +38,32 @@ public record KeyColumn(Scalar.Column column, boolean ignoresCase) {
         if (value == null) {
             return null;
         }
-        if (type.isFloating()) {
+        if (from.isFloating()) {
             double number = Encodings.toDouble(value.asLong());
-            boolean held = type == Primitive.DOUBLE || Double.compare(number, (double) (float) number) == 0;
-            return held ? Value.ofDouble(number + 0.0) : null;
+            if (type.isFloating()) {
+                return floating(number, type);
+            }
+            return Double.isFinite(number)
+                    ? LiteralSets.exactly(new Literal.Quantity(Literal.Kind.DECIMAL, new BigDecimal(number)), type)
+                    : null;
         }
         if (type.equals(from) || (type == Primitive.INT64 && from.isInteger())) {
             return ignoresCase ? Caseless.fold(value) : value;
         }
-        return LiteralSets.exactly(quantity(value, from), type);
+        Literal.Quantity quantity = quantity(value, from);
+        if (type.isFloating()) {
+            double nearest = quantity.amount().doubleValue();
+            return new BigDecimal(nearest).compareTo(quantity.amount()) == 0 ? floating(nearest, type) : null;
+        }
+        return LiteralSets.exactly(quantity, type);
     }
 
-    private static Literal quantity(Value value, DataType type) {
+    private static @Nullable Value floating(double number, DataType type) {
+        boolean held = type == Primitive.DOUBLE || Double.compare(number, (double) (float) number) == 0;
+        return held ? Value.ofDouble(number + 0.0) : null;
+    }
+
+    private static Literal.Quantity quantity(Value value, DataType type) {
         if (type instanceof DecimalType decimal) {
             return new Literal.Quantity(Literal.Kind.DECIMAL, value.asDecimal(decimal));
         }

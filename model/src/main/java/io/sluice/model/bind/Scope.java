@@ -1,6 +1,5 @@
 package io.sluice.model.bind;
 
-import java.util.SequencedMap;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -50,7 +50,8 @@ final class Scope {
     /** Some of the columns under new names, which are the map's keys. */
     Scope picking(SequencedMap<String, String> columns) {
         return new Scope(columns.entrySet().stream()
-                .map(column -> new Plan.Output(column.getKey(), column(column.getValue()).term())));
+                .map(column -> new Plan.Output(
+                        column.getKey(), column(column.getValue()).term())));
     }
 
     Scope ignoringCase(Set<Field> columns) {

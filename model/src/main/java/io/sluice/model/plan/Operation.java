@@ -46,6 +46,8 @@ public enum Operation {
     LOWER,
     UPPER,
     TRIM,
+    /** Text that is equal for two rows only if all arguments are: their {@link KeyText}s, joined by dots. */
+    KEY,
     /** A map's value for a key. */
     LOOKUP,
 
