@@ -4,6 +4,7 @@ import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
@@ -15,7 +16,9 @@ record Terminal(OutputStream out, BooleanSupplier screen) {
     static Terminal ofProcess() {
         return new Terminal(
                 new FileOutputStream(FileDescriptor.out),
-                () -> System.console() instanceof Console console && console.isTerminal());
+                () -> Optional.ofNullable(System.console())
+                        .filter(Console::isTerminal)
+                        .isPresent());
     }
 
     /** Whether a person reads the results, rather than a file or another program. */
