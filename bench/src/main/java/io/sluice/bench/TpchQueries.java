@@ -25,7 +25,9 @@ final class TpchQueries {
                         // Query 15 makes a view first.
                         .replaceFirst("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
                         // The specification divides query 11's share by the scale.
-                        .replace(SHARE_AT_SCALE_ONE, SHARE_AT_SCALE_ONE + " / " + scale));
+                        .replace(SHARE_AT_SCALE_ONE, SHARE_AT_SCALE_ONE + " / " + scale)
+                        // Its values tie at larger scales, and answers are compared in order.
+                        .replace("value DESC", "value DESC, ps_partkey"));
             }
         }
         return queries;
