@@ -28,16 +28,15 @@ import picocli.CommandLine.Parameters;
 public final class Tpch implements Callable<Integer> {
     private static final double TARGET = 1.1;
     private static final int WARM_UPS = 2;
-    private static final String LINE = "%-6s %10.3f %10.3f %10.3f %8.2f%n";
 
     private interface Contender {
         JsonNode answer(String query) throws IOException, SQLException;
     }
 
     /** One contender's answers, and each query's median time. */
-    record Result(List<JsonNode> answers, double[] seconds) {
+    record Result(List<JsonNode> answers, List<Double> seconds) {
         double total() {
-            return Arrays.stream(seconds).sum();
+            return seconds.stream().mapToDouble(Double::doubleValue).sum();
         }
     }
 
@@ -137,8 +136,8 @@ public final class Tpch implements Callable<Integer> {
         return new Result(
                 answers,
                 Arrays.stream(seconds)
-                        .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[rounds / 2])
-                        .toArray());
+                        .map(times -> Arrays.stream(times).sorted().toArray()[rounds / 2])
+                        .toList());
     }
 
     private static double secondsSince(long start) {
@@ -147,9 +146,12 @@ public final class Tpch implements Callable<Integer> {
 
     private static int report(Results results) {
         System.out.printf("%-6s %10s %10s %10s %8s%n", "query", "sluice s", "imported s", "files s", "ratio");
-        for (int i = 0; i < results.sluice().seconds().length; i++) {
+        for (int i = 0; i < results.sluice().seconds().size(); i++) {
             int query = i;
-            print(Integer.toString(query + 1), results, result -> result.seconds()[query]);
+            print(
+                    Integer.toString(query + 1),
+                    results,
+                    result -> result.seconds().get(query));
         }
         print("total", results, Result::total);
         List<String> differences = results.differences();
@@ -166,6 +168,12 @@ public final class Tpch implements Callable<Integer> {
         double sluice = seconds.applyAsDouble(results.sluice());
         double imported = seconds.applyAsDouble(results.imported());
         System.out.printf(
-                Locale.ROOT, LINE, name, sluice, imported, seconds.applyAsDouble(results.files()), sluice / imported);
+                Locale.ROOT,
+                "%-6s %10.3f %10.3f %10.3f %8.2f%n",
+                name,
+                sluice,
+                imported,
+                seconds.applyAsDouble(results.files()),
+                sluice / imported);
     }
 }

@@ -186,7 +186,7 @@ final class AzureContainer extends CloudContainer {
                 write(key, () -> blob.commitBlockList(List.copyOf(blocks.values()), true));
             }
 
-            /** There is no such call. Azure drops the blocks at the blob's next commit, or after a week. */
+            // There is no such call. Azure drops the blocks at the blob's next commit, or after a week.
             @Override
             public void abort() {}
         };

@@ -49,6 +49,8 @@ public final class Export {
     }
 
     /**
+     * Chooses the tables and their versions.
+     *
      * @param names none for all tables
      * @throws SluiceException if there is no table, or one is unknown or unreadable
      */
@@ -58,6 +60,8 @@ public final class Export {
     }
 
     /**
+     * Copies the tables into a new file, and publishes that.
+     *
      * @param database is used for nothing else, knows the lake's predicates, and is closed at the end
      * @return how many rows were written
      * @throws SluiceException on any failure, which leaves the destination as it was
