@@ -49,7 +49,7 @@ final class RunLengths {
     private static void variable(int value, JsonBuffer out) {
         int rest = value;
         for (; rest >= 0x80; rest >>>= 7) {
-            out.raw((char) (rest & 0x7F | 0x80));
+            out.raw((char) ((rest & 0x7F) | 0x80));
         }
         out.raw((char) rest);
     }

@@ -117,7 +117,7 @@ class FormatsTest extends ServerTestBase {
         ParquetFixture.write(source(), table.schema(), table.rows());
         List<JsonNode> lines = new ArrayList<>();
         for (String line :
-                get("/api/t", "Accept", "application/x-ndjson").text().split("\n")) {
+                get("/api/t", "Accept", "application/x-ndjson").text().lines().toList()) {
             lines.add(new ObjectMapper().readTree(line));
         }
         assertThat(lines)
