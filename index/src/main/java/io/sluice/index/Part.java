@@ -84,10 +84,15 @@ final class Part<T> {
         lastUse = nanoTime;
     }
 
+    /** Whether {@link #load} would search the disk. */
+    boolean isUnsought() {
+        return mapped == null && !sought;
+    }
+
     /** Maps the file if the cache has it, and says whether the part is mapped. The disk is searched once. */
     boolean load() {
         synchronized (loading) {
-            if (mapped == null && !sought) {
+            if (isUnsought()) {
                 parts.cache().find(key).ifPresent(this::map);
                 sought = true;
             }

@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,12 +75,13 @@ public final class TableIndex {
     /** Maps what the cache has of these terms, and says what is still missing. */
     public Gaps prepare(Snapshot snapshot, Set<Scalar> terms) {
         Coverage coverage = cover(snapshot);
+        load(coverage.placements().stream()
+                .map(Placement::segment)
+                .flatMap(segment -> terms.stream().filter(segment::hasRoomFor).map(segment::values)));
         Map<Boolean, List<Placement>> byReadiness = coverage.placements().stream()
                 .collect(Collectors.partitioningBy(placement -> terms.stream()
-                                .filter(term -> !placement.segment().hasRoomFor(term)
-                                        || !placement.segment().values(term).load())
-                                .count()
-                        == 0));
+                        .allMatch(term -> placement.segment().hasRoomFor(term)
+                                && placement.segment().values(term).load())));
         return new Gaps(
                 this,
                 snapshot,
@@ -119,6 +121,13 @@ public final class TableIndex {
             startMerges();
         }
         return CompletableFuture.allOf(builds.toArray(CompletableFuture[]::new));
+    }
+
+    /** A file's checksum is checked when it is first mapped, which takes long enough to share among the cores. */
+    private static void load(Stream<? extends Part<?>> parts) {
+        parts.filter(Part::isUnsought)
+                .gather(Gatherers.mapConcurrent(Runtime.getRuntime().availableProcessors(), Part::load))
+                .forEach(_ -> {});
     }
 
     void save() {
