@@ -145,19 +145,14 @@ final class ParquetCopy implements DataFile.Content {
     }
 
     private static String canonical(@Nullable Object value, DataType type) {
-        if (value == null) {
-            throw unforeseen();
-        }
         return switch (value) {
+            case null -> throw unforeseen();
             case BigDecimal number when !type.isFloating() -> number.toPlainString();
             case Instant instant -> canonical(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), type);
             case LocalDateTime local -> local.toLocalDate() + " " + canonical(local.toLocalTime(), type);
-            default -> {
-                // LocalTime leaves out seconds that are zero.
-                yield value instanceof LocalTime time
-                        ? DateTimeFormatter.ISO_LOCAL_TIME.format(time)
-                        : value.toString();
-            }
+            // LocalTime leaves out seconds that are zero.
+            case LocalTime time -> DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+            default -> value.toString();
         };
     }
 
