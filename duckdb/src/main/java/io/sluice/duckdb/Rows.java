@@ -1,5 +1,8 @@
 package io.sluice.duckdb;
 
+import org.apache.arrow.vector.FieldVector;
+import io.sluice.model.SluiceException;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Cancellation;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Vector;
@@ -27,6 +30,11 @@ import org.slf4j.LoggerFactory;
 public final class Rows implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Rows.class);
     private static final int BATCH_ROWS = 8192;
+
+    /** Users' SQL can make rows of any size, and their copy must fit the heap. */
+    private static final int SESSION_BATCH_ROWS = 2048;
+
+    private static final long MAX_SESSION_BATCH_BYTES = 256_000_000;
     private static final String LOST_ERROR = "Invalid Input Error: Invalid result set";
 
     private final List<DataType> types;
@@ -35,6 +43,7 @@ public final class Rows implements AutoCloseable {
     private final BufferAllocator allocator;
     private final @Nullable Input input;
     private final List<Scalar.Constant> parameters;
+    private final boolean ownsConnection;
     private final ArrowReader reader;
 
     Rows(
@@ -69,6 +78,7 @@ public final class Rows implements AutoCloseable {
             boolean ownsConnection) {
         this.allocator = allocator;
         this.parameters = parameters;
+        this.ownsConnection = ownsConnection;
         this.input = input;
         this.types = types;
         this.cancellation = cancellation;
@@ -78,7 +88,7 @@ public final class Rows implements AutoCloseable {
         try {
             DuckDBResultSet result = start(connection, sql);
             resources.push(result);
-            reader = (ArrowReader) result.arrowExportStream(allocator, BATCH_ROWS);
+            reader = (ArrowReader) result.arrowExportStream(allocator, ownsConnection ? BATCH_ROWS : SESSION_BATCH_ROWS);
             resources.push(reader);
         } catch (SQLException e) {
             close();
@@ -136,6 +146,11 @@ public final class Rows implements AutoCloseable {
                 return null;
             }
             VectorSchemaRoot root = reader.getVectorSchemaRoot();
+            if (!ownsConnection && bytes(root) > MAX_SESSION_BATCH_BYTES) {
+                throw new SluiceException(
+                        ErrorCode.LIMIT_EXCEEDED,
+                        "The rows are over the limit of 256 MB for " + SESSION_BATCH_ROWS + " in a row. Select less of each.");
+            }
             List<Vector> columns = new ArrayList<>(types.size());
             for (int i = 0; i < types.size(); i++) {
                 columns.add(ArrowVectors.copy(root.getVector(i), types.get(i)));
@@ -144,6 +159,10 @@ public final class Rows implements AutoCloseable {
         } catch (IOException e) {
             throw failure(e);
         }
+    }
+
+    private static long bytes(VectorSchemaRoot root) {
+        return root.getFieldVectors().stream().mapToLong(FieldVector::getBufferSize).sum();
     }
 
     private DuckDbException failure(Exception cause) {

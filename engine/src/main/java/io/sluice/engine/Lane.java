@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import java.util.concurrent.ThreadFactory;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Threads;
@@ -20,6 +21,10 @@ final class Lane implements AutoCloseable {
 
     /** {@code work} is a plural noun, for thread names and refusals. */
     Lane(String work, int threads, int queue, int priority) {
+        this(work, threads, queue, Threads.named(work.replace(' ', '-'), priority));
+    }
+
+    Lane(String work, int threads, int queue, ThreadFactory factory) {
         this.work = work;
         this.threads = threads;
         pool = new ThreadPoolExecutor(
@@ -27,8 +32,7 @@ final class Lane implements AutoCloseable {
                 threads,
                 1,
                 TimeUnit.MINUTES,
-                new LinkedBlockingQueue<>(queue),
-                Threads.named(work.replace(' ', '-'), priority));
+                new LinkedBlockingQueue<>(queue), factory);
     }
 
     /** Fails with {@link ErrorCode#OVERLOADED} if the queue is full. */

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.engine.select.SqlParser;
 import io.sluice.engine.select.Selects;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
@@ -23,7 +24,12 @@ final class SqlRuns implements AutoCloseable {
             "SQL statements",
             Math.max(4, Runtime.getRuntime().availableProcessors()),
             MAX_UNFINISHED,
-            Thread.MIN_PRIORITY);
+            Thread.ofPlatform()
+                    .name("sluice-statements-", 1)
+                    .daemon()
+                    .priority(Thread.MIN_PRIORITY)
+                    .stackSize(SqlParser.STACK_BYTES)
+                    .factory());
 
     SqlRuns(Selects selects, Duration queryTime) {
         this.selects = selects;

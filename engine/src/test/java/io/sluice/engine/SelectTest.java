@@ -1,5 +1,7 @@
 package io.sluice.engine;
 
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.Cancellation;
@@ -192,6 +194,50 @@ class SelectTest extends SqlTestBase {
         assertRefused(
                 () -> sql("SELECT len(list(i::VARCHAR)) FROM range(50000000) r(i)"), ErrorCode.OVERLOADED, "sql_memory");
         assertThat(sql("SELECT 1 AS a")).isEqualTo("{'a':1}");
+    }
+
+    @Test
+    void refusesSqlThatIsTooMuchToPlan() {
+        String aliases = IntStream.range(0, 40)
+                .mapToObj(i -> ", a%d + a%d AS a%d".formatted(i, i, i + 1))
+                .collect(Collectors.joining());
+        String inlined = IntStream.range(0, 40)
+                .mapToObj(i -> ", a%d AS NOT MATERIALIZED (FROM a%d UNION FROM a%d)".formatted(i + 1, i, i))
+                .collect(Collectors.joining());
+        Map.of(
+                        "SELECT 1" + " ".repeat(100_000), "characters of SQL",
+                        "SELECT " + "(".repeat(90_000), "nested parentheses",
+                        "SELECT 1" + "+1".repeat(40_000), "levels",
+                        "SELECT 1" + "+1".repeat(900), "levels",
+                        "FROM t" + ",t".repeat(49_000), "levels",
+                        "SELECT 1" + " UNION SELECT 1".repeat(5_000), "SELECTs and joins",
+                        "SELECT " + "nullif(".repeat(40) + "1" + ", 1)".repeat(40), "repeated",
+                        "SELECT " + "CASE ".repeat(40) + "1" + " WHEN 1 THEN 1 WHEN 2 THEN 2 END".repeat(40), "repeated",
+                        "SELECT 1 AS a0" + aliases, "repeated",
+                        "WITH a0 AS (SELECT 1)" + inlined + " FROM a40", "repeated")
+                .forEach((query, words) -> assertRefused(() -> sql(query), ErrorCode.LIMIT_EXCEEDED, words));
+        assertThat(sql("SELECT 1" + "+1".repeat(250) + " AS n")).isEqualTo("{'n':251}");
+        assertThat(sql("SELECT 7 IN (0" + ",7".repeat(20_000) + ") AS n")).isEqualTo("{'n':true}");
+    }
+
+    @Test
+    void refusesToGenerateHugeValues() {
+        for (String value : List.of(
+                "repeat('x', 500000000)",
+                "('x').repeat(500000000)",
+                "lpad('x', 500000000, 'y')",
+                "range(50000000)",
+                "generate_series(50000000, 0, -1)",
+                "list_resize([1], 50000000)")) {
+            assertRefused(() -> sql("SELECT " + value), ErrorCode.LIMIT_EXCEEDED, "generated text or list");
+        }
+        assertThat(sql("SELECT repeat('ab', 2) AS a, repeat([1], 2) AS b, lpad('1', 2, '0') AS c, range(i, 3) AS d,"
+                        + " generate_series(1, 3, 2) AS e, list_resize([1], 2) AS f, repeat(NULL::VARCHAR, 2) AS g,"
+                        + " range(DATE '2024-01-01', DATE '2024-01-02', INTERVAL 1 DAY) AS h FROM range(1, 2) r(i)"))
+                .isEqualTo("{'a':'abab','b':[1,1],'c':'01','d':[1,2],'e':[1,3],'f':[1,null],'g':null,"
+                        + "'h':['2024-01-01T00:00:00']}");
+        assertRefused(
+                () -> sql("SELECT repeat('x', 150000) FROM range(2048)"), ErrorCode.LIMIT_EXCEEDED, "256 MB");
     }
 
     @Test

@@ -60,6 +60,9 @@ final class AllowList {
             throw refusal("The function " + Names.quote(name) + " is unknown or not allowed: SQL reaches no file,"
                     + " setting or secret." + Names.suggestion(name, FUNCTIONS));
         }
+        if (Tree.path(call).size() > 1 && Tree.same(Tree.path(call).getFirst(), "system")) {
+            throw refusal("A function cannot be taken from a catalog. Write " + Names.quote(name) + " alone.");
+        }
         if (call.path("export_state").asBoolean()) {
             throw refusal("EXPORT_STATE is not allowed. Leave it out.");
         }

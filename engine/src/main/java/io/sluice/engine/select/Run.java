@@ -83,6 +83,9 @@ final class Run implements AutoCloseable {
 
     /** A SELECT of the result as {@code c0, c1, …} in their natural types. Rows that are not wanted may be left out. */
     String natural(BoundSelect select, Condition wanted) {
+        select.statement().survey().functions.stream()
+                .flatMap(function -> Generators.guard(function).stream())
+                .forEach(this::execute);
         List<ResultType> types = select.shape().types();
         return select.statement().with(input -> input(select, input, select.wanted(input, wanted)))
                 + "SELECT " + list(types.size(), i -> types.get(i).convert(Sql.column(i)) + " AS " + Sql.column(i))

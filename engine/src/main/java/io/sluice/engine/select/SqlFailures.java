@@ -28,6 +28,9 @@ final class SqlFailures {
     /** {@code quotable} is whether DuckDB's message can hold neither a path nor a value that the caller may not see. */
     static SluiceException explain(DuckDbException failure, boolean quotable) {
         String message = failure.getMessage();
+        if (message.contains("Error: " + Generators.REFUSAL)) {
+            return new SluiceException(ErrorCode.LIMIT_EXCEEDED, Generators.REFUSAL, failure);
+        }
         Matcher fault = CALLERS_FAULT.matcher(message);
         boolean callers = fault.find();
         int memory = message.indexOf("Out of Memory Error");

@@ -1,5 +1,8 @@
 package io.sluice.engine.select;
 
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.Optional;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -27,6 +30,9 @@ import java.util.Map;
 /** Checks a SELECT with DuckDB's own parser, which needs no lake. Safe for concurrent use; every call blocks. */
 public final class SqlParser {
     static final int MAX_CHARACTERS = 100_000;
+
+    /** Only the part that is used takes memory. */
+    public static final long STACK_BYTES = 256 << 20;
 
     /** About 30 MB of trees. */
     private static final int REMEMBERED_CHARACTERS = 200_000;
@@ -60,7 +66,8 @@ public final class SqlParser {
         Key key = new Key(sql, nulls);
         Statement statement = statements.getIfPresent(key);
         if (statement == null) {
-            statement = read(sql, nulls);
+            Complexity.checkText(sql);
+            statement = onLargeStack(() -> read(sql, nulls));
             statements.put(key, statement);
         }
         return statement;
@@ -73,11 +80,22 @@ public final class SqlParser {
                 .orElse(statement);
     }
 
+    /** DuckDB recurses once for each table of a FROM, and a native stack that overflows ends the process. */
+    private static Statement onLargeStack(Supplier<Statement> parsing) {
+        try {
+            return CompletableFuture.supplyAsync(parsing, Thread.ofPlatform().name("sluice-parser").daemon().stackSize(STACK_BYTES)::start)
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
     private Statement read(String sql, Map<String, DataType> nulls) {
         if (sql.indexOf('\0') >= 0) {
             throw AllowList.refusal("The SQL holds a NUL character. Pass such text as a parameter.");
         }
         ObjectNode query = tree(sql);
+        Complexity.checkTree(query);
         Survey written = new Survey(query);
         Map<String, String> tables = Renaming.tables(written);
         for (ObjectNode parameter : written.parameters) {
@@ -154,7 +172,7 @@ public final class SqlParser {
     private static SluiceException tooDeep(Exception cause) {
         return new SluiceException(
                 ErrorCode.LIMIT_EXCEEDED,
-                "The SQL is over the limit of about 300 levels of nested expressions and subqueries. Simplify it.",
+                "The SQL is over the limit of about 250 levels of nested expressions, joins and subqueries. Simplify it.",
                 cause);
     }
 }

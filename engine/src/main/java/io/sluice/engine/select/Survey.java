@@ -61,6 +61,7 @@ final class Survey {
     /** Folded, like the next two. */
     final Set<String> commonTables = new LinkedHashSet<>();
 
+    /** Without table functions. */
     final Set<String> functions = new HashSet<>();
 
     /** Every name that may stand for a column. */
@@ -73,6 +74,8 @@ final class Survey {
 
     /** The stars of {@code EXISTS (SELECT * …)}. */
     private final Set<JsonNode> idleStars = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private final Set<JsonNode> tableFunctions = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** The names that stand alone, as that of a table does for its whole row. */
     private final Set<String> lastNames = new HashSet<>();
@@ -130,6 +133,9 @@ final class Survey {
         if (type.equals("BASE_TABLE") && !scope.has(Tree.path(node))) {
             uses.add(new Use(node, select));
         }
+        if (type.equals("TABLE_FUNCTION")) {
+            tableFunctions.add(node.path("function"));
+        }
         if (type.equals("PIVOT") || node.path("ref_type").asText().equals("NATURAL")) {
             readingAll.add(select);
         }
@@ -144,7 +150,9 @@ final class Survey {
                 lastNames.add(Tree.fold(Tree.columnNames(node).getLast()));
             }
             case "FUNCTION", "WINDOW" -> {
-                functions.add(AllowList.function(node));
+                if (!tableFunctions.contains(node)) {
+                    functions.add(AllowList.function(node));
+                }
                 // In a.b.lower(), the name's first parts are a column.
                 List<String> receiver = Tree.path(node).subList(0, Math.max(0, Tree.path(node).size() - 1));
                 name(receiver);
