@@ -131,7 +131,7 @@ abstract class SqlTestBase extends EngineTestBase {
                         SluiceException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code))
                 .hasMessageContaining(words);
         String message = Failures.unwrap(failure).getMessage();
-        assertThat(message).doesNotContain(lake.toString(), cache.toString(), "LINE ", "MATERIALIZED");
+        assertThat(message).doesNotContain(lake.toString(), cache.toString(), "LINE ", "AS result(");
         return message;
     }
 }

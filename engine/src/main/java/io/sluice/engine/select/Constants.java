@@ -1,5 +1,7 @@
 package io.sluice.engine.select;
 
+import java.time.temporal.ChronoUnit;
+import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -108,8 +110,7 @@ final class Constants {
         }
         try {
             LocalDateTime time = LocalDateTime.parse(day ? text + "T00:00" : text.replace(' ', 'T'));
-            return moment(BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC))
-                    .add(BigDecimal.valueOf(time.getNano(), 9)));
+            return moment(BigDecimal.valueOf(ChronoUnit.MICROS.between(Instant.EPOCH, time.toInstant(ZoneOffset.UTC)), 6));
         } catch (DateTimeException _) {
             return Optional.empty();
         }

@@ -168,7 +168,7 @@ final class Run implements AutoCloseable {
         boolean restricted = !Conditions.isAlways(table.rows());
         readsHiddenRows |= restricted;
         // A deleted row is still in its file, and must no more fail a query than one that a policy hides.
-        return restricted || snapshot.files().stream().anyMatch(file -> !file.deleted().isEmpty())
+        return restricted || scan.masksDeletedRows()
                 ? behindBarrier(scan.sql())
                 : scan.sql();
     }
