@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import java.util.stream.Stream;
 import io.sluice.model.Names;
 import io.sluice.model.ErrorCode;
 import java.util.Optional;
@@ -154,8 +155,16 @@ final class ServedTable {
         } catch (RuntimeException e) {
             newest = null;
             previous = null;
-            throw e;
+            throw Failures.is(e, ErrorCode.TABLE_NOT_FOUND) && !settings.views().isEmpty() ? notFound() : e;
         }
+    }
+
+    /** The catalog would suggest only a table. */
+    private SluiceException notFound() {
+        return Catalog.notFound(
+                name,
+                Stream.concat(catalog.knownNames().stream(), settings.views().keySet().stream().sorted())
+                        .toList());
     }
 
     private synchronized Checked accept(TableState state, long checkedAt, Duration freshness) {

@@ -208,7 +208,7 @@ class SelectTest extends SqlTestBase {
                         "SELECT 1" + " ".repeat(100_000), "characters of SQL",
                         "SELECT " + "(".repeat(90_000), "nested parentheses",
                         "SELECT 1" + "+1".repeat(40_000), "levels",
-                        "SELECT 1" + "+1".repeat(900), "levels",
+                        "SELECT 1" + "+1".repeat(100), "levels",
                         "FROM t" + ",t".repeat(49_000), "levels",
                         "SELECT 1" + " UNION SELECT 1".repeat(5_000), "SELECTs and joins",
                         "SELECT " + "nullif(".repeat(40) + "1" + ", 1)".repeat(40), "repeated",
@@ -216,7 +216,7 @@ class SelectTest extends SqlTestBase {
                         "SELECT 1 AS a0" + aliases, "repeated",
                         "WITH a0 AS (SELECT 1)" + inlined + " FROM a40", "repeated")
                 .forEach((query, words) -> assertRefused(() -> sql(query), ErrorCode.LIMIT_EXCEEDED, words));
-        assertThat(sql("SELECT 1" + "+1".repeat(250) + " AS n")).isEqualTo("{'n':251}");
+        assertThat(sql("SELECT 1" + "+1".repeat(80) + " AS n")).isEqualTo("{'n':81}");
         assertThat(sql("SELECT 7 IN (0" + ",7".repeat(20_000) + ") AS n")).isEqualTo("{'n':true}");
     }
 

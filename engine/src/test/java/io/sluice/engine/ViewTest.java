@@ -194,6 +194,7 @@ class ViewTest extends ViewTestBase {
                 assertRefused(() -> get(view.name(), ""), ErrorCode.TABLE_UNREADABLE, view.reason());
             }
         }
+        assertRefused(() -> get("god", ""), ErrorCode.TABLE_NOT_FOUND, "Did you mean 'good'?");
         assertRefused(() -> get("failing", ""), ErrorCode.TABLE_UNREADABLE, "'trip 0'");
         assertThat(get("good", "").ids()).isEqualTo(get("t", "").ids()).hasSize(3);
         assertThat(sql("SELECT max(id) AS m FROM T")).isEqualTo("{'m':2}");

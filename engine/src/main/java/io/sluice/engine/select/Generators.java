@@ -13,15 +13,15 @@ final class Generators {
     static final String REFUSAL = "A generated text or list is over the limit of 1000000 characters or elements."
             + " For a long series of rows, use range() in FROM.";
 
-    /** A call, and SQL for the length of its result; none if it is left as it is. */
+    /** A call, and SQL for the length of its result, which {@code n} decides; none if it is left as it is. */
     private record Form(String parameters, String length) {
+        /** The test is in an argument, since DuckDB computes a constant call even in a branch that is not taken. */
         String define(String function) {
-            String call = "system.main." + function + "(" + parameters.replace(" BIGINT", "") + ")";
-            return "(" + parameters + ") AS "
-                    + (length.isEmpty()
-                            ? call
-                            : "CASE WHEN " + length + " > 1000000 THEN error(" + Sql.string(REFUSAL) + ") ELSE " + call
-                                    + " END");
+            String bounded = length.isEmpty()
+                    ? "n"
+                    : "CASE WHEN " + length + " > 1000000 THEN error(" + Sql.string(REFUSAL) + ") ELSE n END";
+            return "(" + parameters + ") AS system.main." + function + "("
+                    + parameters.replace(" BIGINT", "").replace("n", bounded) + ")";
         }
     }
 
@@ -37,7 +37,7 @@ final class Generators {
             case "range", "generate_series" ->
                 List.of(
                         new Form("n", "n::DOUBLE"),
-                        new Form("a, b", "b::DOUBLE - a::DOUBLE"),
+                        new Form("a, n", "n::DOUBLE - a::DOUBLE"),
                         new Form("a BIGINT, b BIGINT, n BIGINT", "(b::DOUBLE - a::DOUBLE) / nullif(n, 0)"),
                         new Form("a, b, n", ""));
             default -> List.of();

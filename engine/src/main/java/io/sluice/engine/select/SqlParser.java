@@ -150,7 +150,7 @@ public final class SqlParser {
                     .getFirst()
                     .getFirst();
         } catch (DuckDbException e) {
-            throw SqlFailures.explain(e);
+            throw e.getMessage().contains("maximum nesting depth") ? tooDeep(e) : SqlFailures.explain(e);
         }
     }
 
@@ -172,7 +172,8 @@ public final class SqlParser {
     private static SluiceException tooDeep(Exception cause) {
         return new SluiceException(
                 ErrorCode.LIMIT_EXCEEDED,
-                "The SQL is over the limit of about 250 levels of nested expressions, joins and subqueries. Simplify it.",
+                "The SQL is over the limit of about 80 levels of operators, calls and subqueries."
+                        + " Split it with WITH, or write a long chain of || as concat().",
                 cause);
     }
 }
