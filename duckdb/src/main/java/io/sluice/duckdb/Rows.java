@@ -1,9 +1,8 @@
 package io.sluice.duckdb;
 
-import org.apache.arrow.vector.FieldVector;
-import io.sluice.model.SluiceException;
-import io.sluice.model.ErrorCode;
 import io.sluice.model.Cancellation;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Vector;
 import io.sluice.model.plan.Scalar;
@@ -18,6 +17,7 @@ import java.util.List;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
@@ -88,7 +88,8 @@ public final class Rows implements AutoCloseable {
         try {
             DuckDBResultSet result = start(connection, sql);
             resources.push(result);
-            reader = (ArrowReader) result.arrowExportStream(allocator, ownsConnection ? BATCH_ROWS : SESSION_BATCH_ROWS);
+            reader =
+                    (ArrowReader) result.arrowExportStream(allocator, ownsConnection ? BATCH_ROWS : SESSION_BATCH_ROWS);
             resources.push(reader);
         } catch (SQLException e) {
             close();
@@ -149,7 +150,8 @@ public final class Rows implements AutoCloseable {
             if (!ownsConnection && bytes(root) > MAX_SESSION_BATCH_BYTES) {
                 throw new SluiceException(
                         ErrorCode.LIMIT_EXCEEDED,
-                        "The rows are over the limit of 256 MB for " + SESSION_BATCH_ROWS + " in a row. Select less of each.");
+                        "The rows are over the limit of 256 MB for " + SESSION_BATCH_ROWS
+                                + " in a row. Select less of each.");
             }
             List<Vector> columns = new ArrayList<>(types.size());
             for (int i = 0; i < types.size(); i++) {
@@ -162,7 +164,9 @@ public final class Rows implements AutoCloseable {
     }
 
     private static long bytes(VectorSchemaRoot root) {
-        return root.getFieldVectors().stream().mapToLong(FieldVector::getBufferSize).sum();
+        return root.getFieldVectors().stream()
+                .mapToLong(FieldVector::getBufferSize)
+                .sum();
     }
 
     private DuckDbException failure(Exception cause) {

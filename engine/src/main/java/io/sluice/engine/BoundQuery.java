@@ -1,15 +1,15 @@
 package io.sluice.engine;
 
-import io.sluice.model.batch.RowStream;
-import io.sluice.model.batch.Page;
-import io.sluice.model.Cancellation;
-import io.sluice.engine.sql.SqlEngine;
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.engine.sql.SqlEngine;
 import io.sluice.index.search.Search;
 import io.sluice.index.search.Work;
 import io.sluice.lake.Snapshot;
+import io.sluice.model.Cancellation;
 import io.sluice.model.batch.Batch;
+import io.sluice.model.batch.Page;
+import io.sluice.model.batch.RowStream;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Resume;
 import java.util.Optional;

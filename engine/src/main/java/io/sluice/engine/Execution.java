@@ -180,8 +180,7 @@ final class Execution {
     }
 
     private Result sql() {
-        return new Result(
-                query.scan(workers.sql(), cancellation), Source.DUCKDB);
+        return new Result(query.scan(workers.sql(), cancellation), Source.DUCKDB);
     }
 
     private Result mixed(Gaps gaps) {
@@ -208,7 +207,8 @@ final class Execution {
     }
 
     private boolean isSmallTable() {
-        return query.table().derived().map(DerivedRows::rowsRead).orElseGet(query.snapshot()::liveRows) <= SMALL_TABLE_ROWS;
+        return query.table().derived().map(DerivedRows::rowsRead).orElseGet(query.snapshot()::liveRows)
+                <= SMALL_TABLE_ROWS;
     }
 
     private void run(Lane lane, Runnable step) {

@@ -1,12 +1,12 @@
 package io.sluice.engine;
 
-import java.util.concurrent.ThreadFactory;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Threads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -27,12 +27,7 @@ final class Lane implements AutoCloseable {
     Lane(String work, int threads, int queue, ThreadFactory factory) {
         this.work = work;
         this.threads = threads;
-        pool = new ThreadPoolExecutor(
-                threads,
-                threads,
-                1,
-                TimeUnit.MINUTES,
-                new LinkedBlockingQueue<>(queue), factory);
+        pool = new ThreadPoolExecutor(threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(queue), factory);
     }
 
     /** Fails with {@link ErrorCode#OVERLOADED} if the queue is full. */

@@ -1,10 +1,5 @@
 package io.sluice.engine;
 
-import java.util.stream.Stream;
-import io.sluice.model.Names;
-import io.sluice.model.ErrorCode;
-import java.util.Optional;
-import io.sluice.model.bind.Access;
 import io.sluice.engine.select.ViewState;
 import io.sluice.engine.select.Views;
 import io.sluice.index.ColumnIndex;
@@ -12,7 +7,10 @@ import io.sluice.index.search.Search;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.catalog.Reading;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import io.sluice.model.bind.Access;
 import io.sluice.model.bind.Policy;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.query.Query;
@@ -21,9 +19,11 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,7 +64,13 @@ final class ServedTable {
     private volatile CompletableFuture<Checked> check =
             CompletableFuture.failedFuture(new IllegalStateException("not checked yet"));
 
-    ServedTable(String name, Optional<AsView> view, Catalog catalog, ColumnIndex index, EngineSettings settings, Lane lookups) {
+    ServedTable(
+            String name,
+            Optional<AsView> view,
+            Catalog catalog,
+            ColumnIndex index,
+            EngineSettings settings,
+            Lane lookups) {
         this.name = name;
         this.view = view;
         this.catalog = catalog;
@@ -141,7 +147,8 @@ final class ServedTable {
     /** {@code anew} is whether no earlier check of the lake will do. */
     private Checked read(boolean anew) {
         try {
-            ViewState state = view.flatMap(as -> as.views().latest(name, as.access(), anew)).orElse(null);
+            ViewState state = view.flatMap(as -> as.views().latest(name, as.access(), anew))
+                    .orElse(null);
             if (state != null) {
                 return accept(TableState.of(state, index), state.reading().checkedAtNanos(), state.freshness());
             }
@@ -163,7 +170,9 @@ final class ServedTable {
     private SluiceException notFound() {
         return Catalog.notFound(
                 name,
-                Stream.concat(catalog.knownNames().stream(), settings.views().keySet().stream().sorted())
+                Stream.concat(
+                                catalog.knownNames().stream(),
+                                settings.views().keySet().stream().sorted())
                         .toList());
     }
 
@@ -174,7 +183,10 @@ final class ServedTable {
             checked = before;
         } else if (before != null
                 && before.state().name().equals(state.name())
-                && before.state().snapshot().fingerprint().equals(state.snapshot().fingerprint())) {
+                && before.state()
+                        .snapshot()
+                        .fingerprint()
+                        .equals(state.snapshot().fingerprint())) {
             checked = new Checked(before.state(), checkedAt, freshness, before.indexed());
         } else {
             CompletableFuture<Void> indexed = state.isIndexable()

@@ -1,11 +1,10 @@
 package io.sluice.engine;
 
-import java.util.Optional;
-import io.sluice.engine.select.Views;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sluice.engine.pool.BufferPool;
 import io.sluice.engine.select.Selects;
+import io.sluice.engine.select.Views;
 import io.sluice.index.ColumnIndex;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.catalog.Listing;
@@ -18,6 +17,7 @@ import io.sluice.model.type.Field;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -81,7 +81,13 @@ final class ServedTables implements AutoCloseable {
         }
         return seenViews.get(
                 new SeenView(name, access.identity()),
-                _ -> new ServedTable(name, Optional.of(new ServedTable.AsView(views, access)), catalog, index, settings, viewLookups));
+                _ -> new ServedTable(
+                        name,
+                        Optional.of(new ServedTable.AsView(views, access)),
+                        catalog,
+                        index,
+                        settings,
+                        viewLookups));
     }
 
     /** Whether a filter spares a name's listing work. */

@@ -1,10 +1,11 @@
 package io.sluice.engine;
 
-import io.sluice.engine.select.SqlParser;
 import io.sluice.engine.select.Selects;
+import io.sluice.engine.select.SqlParser;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.Threads;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.RowStream;
 import java.time.Duration;
@@ -24,12 +25,7 @@ final class SqlRuns implements AutoCloseable {
             "SQL statements",
             Math.max(4, Runtime.getRuntime().availableProcessors()),
             MAX_UNFINISHED,
-            Thread.ofPlatform()
-                    .name("sluice-statements-", 1)
-                    .daemon()
-                    .priority(Thread.MIN_PRIORITY)
-                    .stackSize(SqlParser.STACK_BYTES)
-                    .factory());
+            Threads.named("statements", Thread.MIN_PRIORITY, SqlParser.STACK_BYTES));
 
     SqlRuns(Selects selects, Duration queryTime) {
         this.selects = selects;

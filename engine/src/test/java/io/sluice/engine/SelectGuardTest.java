@@ -162,7 +162,8 @@ class SelectGuardTest extends SqlTestBase {
     @Test
     void tablesHaveNoVirtualColumns() {
         for (String column : List.of("filename", "file_row_number", "file_index", "rowid", "pos", "c0")) {
-            assertAllRefused(ErrorCode.UNKNOWN_COLUMN, column, "SELECT " + column + " FROM t", "SELECT t." + column + " FROM t");
+            assertAllRefused(
+                    ErrorCode.UNKNOWN_COLUMN, column, "SELECT " + column + " FROM t", "SELECT t." + column + " FROM t");
         }
     }
 
@@ -189,7 +190,10 @@ class SelectGuardTest extends SqlTestBase {
                         .mapToObj(id -> List.<Object>of(id, (int) (id % 2), id % 2 == 0 ? "7" : "private"))
                         .toList());
         tables.put("codes", tables.get(Ask.TABLE));
-        views.put("shown", new EngineSettings.View("FROM codes WHERE zone::VARCHAR || '' = '0'", false, EngineSettings.Rights.OWNER));
+        views.put(
+                "shown",
+                new EngineSettings.View(
+                        "FROM codes WHERE zone::VARCHAR || '' = '0'", false, EngineSettings.Rights.OWNER));
         Policy even = rowsWhere("id mod 2 eq 0");
         Access partner = new Role("partner", Map.of("codes", even), Set.of("shown"));
         List<String> tests = List.of(

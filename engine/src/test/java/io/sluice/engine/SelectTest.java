@@ -1,7 +1,5 @@
 package io.sluice.engine;
 
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.Cancellation;
@@ -20,6 +18,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SelectTest extends SqlTestBase {
@@ -133,16 +133,25 @@ class SelectTest extends SqlTestBase {
                 List.of("TIMETZ '10:00:00+02'", "string", "'10:00:00+02'"),
                 List.of("'2024-01-31 10:00:01'::TIMESTAMP_S", "timestamp_ntz", "'2024-01-31T10:00:01'"),
                 List.of("TIMESTAMPTZ '2024-01-31 10:00+02'", "timestamp", "'2024-01-31T08:00:00Z'"),
-                List.of("'1970-01-01 00:00:00.000000001'::TIMESTAMPTZ_NS", "timestamp_ns", "'1970-01-01T00:00:00.000000001Z'"),
+                List.of(
+                        "'1970-01-01 00:00:00.000000001'::TIMESTAMPTZ_NS",
+                        "timestamp_ns",
+                        "'1970-01-01T00:00:00.000000001Z'"),
                 List.of("'POINT(1 2)'::GEOMETRY", "string", "'POINT (1 2)'"),
                 List.of("[1, 2]::INTEGER[2]", "list<int32>", "[1,2]"),
                 List.of("[NULL]", "list<string>", "[null]"),
                 List.of("(1, 'a')", "struct<v1:int32,v2:string>", "{'v1':1,'v2':'a'}"),
-                List.of("{'a b': [1::UINTEGER], 'c': NULL}", "struct<a b:list<int64>,c:string>", "{'a b':[1],'c':null}"),
+                List.of(
+                        "{'a b': [1::UINTEGER], 'c': NULL}",
+                        "struct<a b:list<int64>,c:string>",
+                        "{'a b':[1],'c':null}"),
                 List.of("MAP {'k': 1::HUGEINT}", "map<string,decimal(38,0)>", "{'k':1}"),
                 List.of("union_value(a := 1)", "variant", "{'a':1}"),
                 List.of("{'a': 1}::VARIANT", "variant", "{'a':1}"),
-                List.of("'[1.00000000000000000001,\n NaN, \"a, ] nan\", ]'::JSON", "variant", "[1.00000000000000000001,'NaN','a, ] nan']"));
+                List.of(
+                        "'[1.00000000000000000001,\n NaN, \"a, ] nan\", ]'::JSON",
+                        "variant",
+                        "[1.00000000000000000001,'NaN','a, ] nan']"));
         for (List<String> each : cases) {
             String query = "SELECT " + each.get(0) + " AS v";
             assertThat(engine().describe(new SqlRequest(query, Map.of(), Access.ALL)))
@@ -192,7 +201,9 @@ class SelectTest extends SqlTestBase {
     void stopsAtItsMemory() {
         sqlMemory = 64_000_000;
         assertRefused(
-                () -> sql("SELECT len(list(i::VARCHAR)) FROM range(50000000) r(i)"), ErrorCode.OVERLOADED, "sql_memory");
+                () -> sql("SELECT len(list(i::VARCHAR)) FROM range(50000000) r(i)"),
+                ErrorCode.OVERLOADED,
+                "sql_memory");
         assertThat(sql("SELECT 1 AS a")).isEqualTo("{'a':1}");
     }
 
@@ -212,7 +223,8 @@ class SelectTest extends SqlTestBase {
                         "FROM t" + ",t".repeat(49_000), "levels",
                         "SELECT 1" + " UNION SELECT 1".repeat(5_000), "SELECTs and joins",
                         "SELECT " + "nullif(".repeat(40) + "1" + ", 1)".repeat(40), "repeated",
-                        "SELECT " + "CASE ".repeat(40) + "1" + " WHEN 1 THEN 1 WHEN 2 THEN 2 END".repeat(40), "repeated",
+                        "SELECT " + "CASE ".repeat(40) + "1" + " WHEN 1 THEN 1 WHEN 2 THEN 2 END".repeat(40),
+                                "repeated",
                         "SELECT 1 AS a0" + aliases, "repeated",
                         "WITH a0 AS (SELECT 1)" + inlined + " FROM a40", "repeated")
                 .forEach((query, words) -> assertRefused(() -> sql(query), ErrorCode.LIMIT_EXCEEDED, words));
@@ -236,8 +248,7 @@ class SelectTest extends SqlTestBase {
                         + " range(DATE '2024-01-01', DATE '2024-01-02', INTERVAL 1 DAY) AS h FROM range(1, 2) r(i)"))
                 .isEqualTo("{'a':'abab','b':[1,1],'c':'01','d':[1,2],'e':[1,3],'f':[1,null],'g':null,"
                         + "'h':['2024-01-01T00:00:00']}");
-        assertRefused(
-                () -> sql("SELECT repeat('x', 150000) FROM range(2048)"), ErrorCode.LIMIT_EXCEEDED, "256 MB");
+        assertRefused(() -> sql("SELECT repeat('x', 150000) FROM range(2048)"), ErrorCode.LIMIT_EXCEEDED, "256 MB");
     }
 
     @Test

@@ -128,7 +128,8 @@ abstract class SqlTestBase extends EngineTestBase {
         assertThat(failure).as("a refusal with " + words).isNotNull();
         assertThat(Failures.unwrap(failure))
                 .isInstanceOfSatisfying(
-                        SluiceException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code))
+                        SluiceException.class,
+                        e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code))
                 .hasMessageContaining(words);
         String message = Failures.unwrap(failure).getMessage();
         assertThat(message).doesNotContain(lake.toString(), cache.toString(), "LINE ", "AS result(");

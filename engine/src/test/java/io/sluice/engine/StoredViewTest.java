@@ -76,7 +76,8 @@ class StoredViewTest extends ViewTestBase {
         }
         Snapshot before = served("v0", Access.ALL);
         for (int round = 0; round < 2; round++) {
-            views.keySet().forEach(view -> assertThat(get(view, "i=19999").ids()).containsExactly(19_999L));
+            views.keySet()
+                    .forEach(view -> assertThat(get(view, "i=19999").ids()).containsExactly(19_999L));
         }
         assertThat(served("v0", Access.ALL).fingerprint()).isNotEqualTo(before.fingerprint());
     }
@@ -105,7 +106,9 @@ class StoredViewTest extends ViewTestBase {
         Reply first = get("stored", "");
         settle();
 
-        assertThat(first.json()).isEqualTo(get("live", "").json()).isEqualTo(get("stored", "").json());
+        assertThat(first.json())
+                .isEqualTo(get("live", "").json())
+                .isEqualTo(get("stored", "").json());
         assertThat(sql("FROM stored")).isEqualTo(sql(sql + " ORDER BY a"));
     }
 
@@ -138,7 +141,8 @@ class StoredViewTest extends ViewTestBase {
         storedView("seldom", "SELECT epoch_us(now()) AS time FROM t");
         tables.put("seldom", new EngineSettings.Table(List.of(), Duration.ofDays(10_000)));
 
-        assertThat(served("daily", Access.ALL).version() % Duration.ofDays(1).dividedBy(1000).toNanos())
+        assertThat(served("daily", Access.ALL).version()
+                        % Duration.ofDays(1).dividedBy(1000).toNanos())
                 .isZero();
         assertThat(get("always", "").ids()).isNotEqualTo(get("always", "").ids());
         assertThat(get("seldom", "").ids()).isEqualTo(get("seldom", "").ids());

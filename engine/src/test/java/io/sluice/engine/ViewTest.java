@@ -58,7 +58,8 @@ class ViewTest extends ViewTestBase {
 
         assertThat(Reply.of(page).ids()).containsExactly(56L, 54L);
         assertThat(json(
-                        List.of(new Field("even", page.columns().getFirst().term().type())),
+                        List.of(new Field(
+                                "even", page.columns().getFirst().term().type())),
                         page.remainder().orElseThrow().open(new Cancellation())))
                 .isEqualTo("{'even':52},{'even':50},{'even':48}");
     }
@@ -93,7 +94,9 @@ class ViewTest extends ViewTestBase {
         for (String sql : orders) {
             assertThat(firsts(all("v" + orders.indexOf(sql), "$first=5")))
                     .as(sql)
-                    .hasToString(sql("SELECT list(id) AS l FROM (" + sql + ")").replaceAll("[^\\[\\]\\d,]", "").replace(",", ", "));
+                    .hasToString(sql("SELECT list(id) AS l FROM (" + sql + ")")
+                            .replaceAll("[^\\[\\]\\d,]", "")
+                            .replace(",", ", "));
         }
     }
 
@@ -157,10 +160,13 @@ class ViewTest extends ViewTestBase {
             assertThat(one.state()).as(view).isNotEqualTo(other.state());
             assertThat(Reply.of(one).json()).isNotEqualTo(Reply.of(other).json());
         }
-        assertThat(all("above", "$first=2&$select=a,b").stream().flatMap(List::stream).distinct())
+        assertThat(all("above", "$first=2&$select=a,b").stream()
+                        .flatMap(List::stream)
+                        .distinct())
                 .hasSize(1);
         assertThat(firsts(all("drawn", "$first=3&$select=id")))
-                .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 10).boxed().toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        LongStream.range(0, 10).boxed().toList());
     }
 
     @Test
@@ -228,11 +234,16 @@ class ViewTest extends ViewTestBase {
         createTrips(20);
         view("zones", "SELECT zone, count(*) AS trips FROM t WHERE zone < 2 AND now() IS NOT NULL GROUP BY zone");
         view("late", "SELECT id + 0 AS id, zone FROM t WHERE id > 0");
-        EngineSettings.Relation toZone = new EngineSettings.Relation("zones", Map.of("zone", "zone"), Optional.of("rides"));
-        tables.put("zones", new EngineSettings.Table(List.of(), Optional.empty(), List.of("zone"), List.of(), Map.of()));
-        tables.put("late", new EngineSettings.Table(List.of(), Optional.empty(), List.of(), List.of(), Map.of("area", toZone)));
+        EngineSettings.Relation toZone =
+                new EngineSettings.Relation("zones", Map.of("zone", "zone"), Optional.of("rides"));
+        tables.put(
+                "zones", new EngineSettings.Table(List.of(), Optional.empty(), List.of("zone"), List.of(), Map.of()));
+        tables.put(
+                "late",
+                new EngineSettings.Table(List.of(), Optional.empty(), List.of(), List.of(), Map.of("area", toZone)));
 
-        assertThat(get("zones", "$expand=rides($orderby=id desc;$top=1;$select=id)&$select=zone").json())
+        assertThat(get("zones", "$expand=rides($orderby=id desc;$top=1;$select=id)&$select=zone")
+                        .json())
                 .isEqualTo("{\"value\":[{\"zone\":0,\"rides\":[{\"id\":10}]},{\"zone\":1,\"rides\":[{\"id\":11}]}]}");
         assertThat(firsts(all("late", "$filter=area/trips eq 2&$expand=area&$first=1")))
                 .containsExactly(1L, 10L, 11L);

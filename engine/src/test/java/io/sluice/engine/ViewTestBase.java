@@ -17,8 +17,8 @@ abstract class ViewTestBase extends SqlTestBase {
 
     Answer.Rows answer(Ask ask, Access access) {
         Request plain = ask.request();
-        Request request =
-                new Request(plain.table(), plain.query(), plain.spelling(), access, true, plain.bypassCache(), _ -> false);
+        Request request = new Request(
+                plain.table(), plain.query(), plain.spelling(), access, true, plain.bypassCache(), _ -> false);
         return (Answer.Rows) engine().answer(request, new Cancellation()).join();
     }
 

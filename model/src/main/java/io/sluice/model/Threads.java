@@ -13,11 +13,16 @@ public final class Threads {
 
     private Threads() {}
 
-    @SuppressWarnings("ThreadPriorityCheck") // priority changes only who waits less, never what happens
     public static ThreadFactory named(String name, int priority) {
+        return named(name, priority, 0);
+    }
+
+    /** With a stack of this size, or of the default one if it is 0. */
+    @SuppressWarnings("ThreadPriorityCheck") // priority changes only who waits less, never what happens
+    public static ThreadFactory named(String name, int priority, long stackBytes) {
         AtomicInteger count = new AtomicInteger();
         return task -> {
-            Thread thread = new Thread(task, "sluice-" + name + "-" + count.incrementAndGet());
+            Thread thread = new Thread(null, task, "sluice-" + name + "-" + count.incrementAndGet(), stackBytes);
             thread.setDaemon(true);
             thread.setPriority(priority);
             return thread;

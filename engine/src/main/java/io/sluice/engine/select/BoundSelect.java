@@ -1,11 +1,9 @@
 package io.sluice.engine.select;
 
-import java.util.stream.Stream;
-import java.util.function.Function;
-import io.sluice.lake.Snapshot;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.duckdb.NaturalSql;
+import io.sluice.lake.Snapshot;
 import io.sluice.model.Fingerprint;
 import io.sluice.model.bind.Binder;
 import io.sluice.model.bind.Policy;
@@ -20,7 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A statement with what its names stand for.
@@ -98,7 +98,8 @@ record BoundSelect(
                     switch (source(input)) {
                         case Source.Table table ->
                             identity.apply(table.snapshot()) + new Scalar.Passes(table.rows()).identity();
-                        case Source.View view -> view.select().fingerprint(identity).toString();
+                        case Source.View view ->
+                            view.select().fingerprint(identity).toString();
                     });
         }
         return Fingerprint.of(parts);
@@ -107,8 +108,7 @@ record BoundSelect(
     static Condition bind(Expression test, List<Field> columns, Instant now) {
         return test.equals(RowTests.ALWAYS)
                 ? Condition.ALWAYS
-                : new Binder(new StructType(columns), new Policy("", _ -> true, Optional.of(test)))
-                        .shownRows(now);
+                : new Binder(new StructType(columns), new Policy("", _ -> true, Optional.of(test))).shownRows(now);
     }
 
     private static Condition pushed(Condition condition, Map<String, Field> passed) {

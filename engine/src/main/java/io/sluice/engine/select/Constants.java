@@ -1,7 +1,5 @@
 package io.sluice.engine.select;
 
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,8 +12,10 @@ import io.sluice.model.type.Primitive;
 import io.sluice.model.type.Value;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -87,7 +87,9 @@ final class Constants {
                         ? number(Double.toString(Encodings.toDouble(value.asLong())), column)
                         : Optional.empty();
             case DATE ->
-                isMoment(column) ? moment(BigDecimal.valueOf(value.asLong()).multiply(SECONDS_PER_DAY)) : Optional.empty();
+                isMoment(column)
+                        ? moment(BigDecimal.valueOf(value.asLong()).multiply(SECONDS_PER_DAY))
+                        : Optional.empty();
             case TIMESTAMP, TIMESTAMP_NTZ ->
                 isMoment(column) && column != Primitive.DATE
                         ? moment(BigDecimal.valueOf(value.asLong(), 6))
@@ -110,7 +112,8 @@ final class Constants {
         }
         try {
             LocalDateTime time = LocalDateTime.parse(day ? text + "T00:00" : text.replace(' ', 'T'));
-            return moment(BigDecimal.valueOf(ChronoUnit.MICROS.between(Instant.EPOCH, time.toInstant(ZoneOffset.UTC)), 6));
+            return moment(
+                    BigDecimal.valueOf(ChronoUnit.MICROS.between(Instant.EPOCH, time.toInstant(ZoneOffset.UTC)), 6));
         } catch (DateTimeException _) {
             return Optional.empty();
         }

@@ -69,7 +69,8 @@ public final class Definitions {
     }
 
     private void refuseCycle(List<String> path, Statement last, Set<String> seen) {
-        for (String view : last.tables().stream().flatMap(name -> named(name).stream()).toList()) {
+        for (String view :
+                last.tables().stream().flatMap(name -> named(name).stream()).toList()) {
             path.add(view);
             if (view.equals(path.getFirst())) {
                 throw AllowList.refusal("It reads itself, in the cycle " + String.join(" -> ", path)

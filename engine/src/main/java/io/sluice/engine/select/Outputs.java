@@ -28,7 +28,8 @@ final class Outputs {
 
     /** Whether two rows match whatever the other rows are, as they do not in an ASOF or POSITIONAL join. */
     static boolean isPlainJoin(JsonNode join) {
-        return List.of("REGULAR", "CROSS", "NATURAL").contains(join.path("ref_type").asText());
+        return List.of("REGULAR", "CROSS", "NATURAL")
+                .contains(join.path("ref_type").asText());
     }
 
     /** A {@code *} or {@code t.*} that gives the columns as they are, though it may exclude some. */

@@ -1,12 +1,10 @@
 package io.sluice.engine.select;
 
-import java.time.Duration;
 import io.sluice.engine.EngineSettings;
 import io.sluice.engine.SqlRequest;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.catalog.Reading;
 import io.sluice.model.Cancellation;
-import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.bind.Access;
@@ -16,8 +14,8 @@ import io.sluice.model.plan.Scalar;
 import io.sluice.model.type.DataType;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.Primitive;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -115,7 +113,8 @@ final class Resolver {
 
     /** Whether the caller sees all that goes into a view when its owner runs it. */
     private boolean showsAll(String view, BoundSelect seen, Access access) {
-        return isOwner(access) || seen.fingerprint().equals(select(view, Access.ALL).fingerprint());
+        return isOwner(access)
+                || seen.fingerprint().equals(select(view, Access.ALL).fingerprint());
     }
 
     private static boolean isOwner(Access access) {
@@ -134,7 +133,8 @@ final class Resolver {
         }
         return context.stored()
                 .get(context.query(name, view, time), cancellation)
-                .map(snapshot -> new Source.Table(snapshot, view.columns(), Condition.ALWAYS, volatility, _ -> snapshot));
+                .map(snapshot ->
+                        new Source.Table(snapshot, view.columns(), Condition.ALWAYS, volatility, _ -> snapshot));
     }
 
     private Source table(Reading reading, Access access) {

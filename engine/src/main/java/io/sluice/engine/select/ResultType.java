@@ -47,7 +47,10 @@ record ResultType(DataType type, UnaryOperator<String> conversion) {
     private static ResultType of(String name, int depth) {
         Matcher list = LIST.matcher(name);
         if (list.find()) {
-            return list(of(name.substring(0, list.start()), depth + 1), !list.group(1).isEmpty(), depth);
+            return list(
+                    of(name.substring(0, list.start()), depth + 1),
+                    !list.group(1).isEmpty(),
+                    depth);
         }
         int open = name.indexOf('(');
         List<String> parts = open < 0 ? List.of() : split(name.substring(open + 1, name.lastIndexOf(')')));
@@ -136,9 +139,13 @@ record ResultType(DataType type, UnaryOperator<String> conversion) {
             return kept(type);
         }
         List<String> names = NaturalSql.names(fields);
-        return new ResultType(type, value -> IntStream.range(0, names.size())
-                .mapToObj(i -> Sql.identifier(names.get(i)) + " := " + members.get(i).convert(Sql.memberAt(value, i)))
-                .collect(Collectors.joining(", ", "CASE WHEN " + value + " IS NOT NULL THEN struct_pack(", ") END")));
+        return new ResultType(
+                type,
+                value -> IntStream.range(0, names.size())
+                        .mapToObj(i -> Sql.identifier(names.get(i)) + " := "
+                                + members.get(i).convert(Sql.memberAt(value, i)))
+                        .collect(Collectors.joining(
+                                ", ", "CASE WHEN " + value + " IS NOT NULL THEN struct_pack(", ") END")));
     }
 
     private static String unquoted(String name) {

@@ -55,9 +55,8 @@ final class RowTests {
     /** The table's column that an expression is. */
     Optional<Field> column(JsonNode expression) {
         List<String> parts = Tree.columnNames(expression);
-        boolean own = parts.size() == 1
-                ? !mergesColumns
-                : parts.size() == 2 && Tree.same(parts.getFirst(), use.qualifier());
+        boolean own =
+                parts.size() == 1 ? !mergesColumns : parts.size() == 2 && Tree.same(parts.getFirst(), use.qualifier());
         int place = own ? names.indexOf(Tree.fold(parts.getLast())) : -1;
         return place < 0 ? Optional.empty() : Optional.of(columns.get(place));
     }
@@ -105,7 +104,8 @@ final class RowTests {
             case "COLUMN_REF" ->
                 ofColumn(
                         node,
-                        column -> column.type() == Primitive.BOOLEAN ? is(column, Relation.EQ, Literal.TRUE) : unknown());
+                        column ->
+                                column.type() == Primitive.BOOLEAN ? is(column, Relation.EQ, Literal.TRUE) : unknown());
             default -> unknown();
         };
     }
@@ -134,11 +134,12 @@ final class RowTests {
                     .filter(column -> Constants.isMoment(column.type()))
                     .flatMap(column -> Constants.day(constant, parameters).map(day -> onDay(column, relation, day)));
         }
-        return column(term).flatMap(column -> Constants.read(constant, column.type(), parameters)
-                .map(literal -> relation == Relation.NE
-                        // In SQL, a null differs from nothing.
-                        ? any(List.of(is(column, Relation.LT, literal), is(column, Relation.GT, literal)))
-                        : is(column, relation, literal)));
+        return column(term)
+                .flatMap(column -> Constants.read(constant, column.type(), parameters)
+                        .map(literal -> relation == Relation.NE
+                                // In SQL, a null differs from nothing.
+                                ? any(List.of(is(column, Relation.LT, literal), is(column, Relation.GT, literal)))
+                                : is(column, relation, literal)));
     }
 
     private static Expression onDay(Field column, Relation relation, Literal.Quantity day) {

@@ -1,6 +1,5 @@
 package io.sluice.engine.select;
 
-import java.util.function.Consumer;
 import io.sluice.duckdb.DuckDbException;
 import io.sluice.duckdb.NaturalSql;
 import io.sluice.duckdb.Rows;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -168,9 +168,7 @@ final class Run implements AutoCloseable {
         boolean restricted = !Conditions.isAlways(table.rows());
         readsHiddenRows |= restricted;
         // A deleted row is still in its file, and must no more fail a query than one that a policy hides.
-        return restricted || scan.masksDeletedRows()
-                ? behindBarrier(scan.sql())
-                : scan.sql();
+        return restricted || scan.masksDeletedRows() ? behindBarrier(scan.sql()) : scan.sql();
     }
 
     private <T extends @Nullable Object> T explaining(Function<Run, T> work) {

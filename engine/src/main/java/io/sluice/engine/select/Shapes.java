@@ -1,5 +1,7 @@
 package io.sluice.engine.select;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.sluice.duckdb.DuckDb;
@@ -15,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-
-import static java.util.Objects.requireNonNull;
 
 /** Finds the columns of SELECTs by binding them to empty tables, so that no error can tell of a file or a row. */
 final class Shapes {
@@ -87,7 +87,8 @@ final class Shapes {
         return columns.isEmpty()
                 ? "SELECT true AS " + Run.NO_COLUMN
                 : IntStream.range(0, names.size())
-                        .mapToObj(i -> "NULL::" + NaturalSql.EMBEDDED.type(columns.get(i).type()) + " AS "
+                        .mapToObj(i -> "NULL::"
+                                + NaturalSql.EMBEDDED.type(columns.get(i).type()) + " AS "
                                 + Sql.identifier(names.get(i)))
                         .collect(Collectors.joining(", ", "SELECT ", ""));
     }

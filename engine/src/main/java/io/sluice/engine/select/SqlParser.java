@@ -1,9 +1,5 @@
 package io.sluice.engine.select;
 
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import java.util.Optional;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -26,6 +22,10 @@ import io.sluice.model.type.Value;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 
 /** Checks a SELECT with DuckDB's own parser, which needs no lake. Safe for concurrent use; every call blocks. */
 public final class SqlParser {
@@ -75,15 +75,19 @@ public final class SqlParser {
 
     /** The same rows in any order. */
     Statement unsorted(Statement statement) {
-        return unsorted.get(statement, _ -> ViewOrder.removed(statement.query())
-                        .map(query -> statement(query, statement.inputs(), statement.parameters())))
+        return unsorted.get(
+                        statement,
+                        _ -> ViewOrder.removed(statement.query())
+                                .map(query -> statement(query, statement.inputs(), statement.parameters())))
                 .orElse(statement);
     }
 
     /** DuckDB recurses once for each table of a FROM, and a native stack that overflows ends the process. */
     private static Statement onLargeStack(Supplier<Statement> parsing) {
         try {
-            return CompletableFuture.supplyAsync(parsing, Thread.ofPlatform().name("sluice-parser").daemon().stackSize(STACK_BYTES)::start)
+            return CompletableFuture.supplyAsync(
+                            parsing,
+                            Thread.ofPlatform().name("sluice-parser").daemon().stackSize(STACK_BYTES)::start)
                     .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
@@ -164,7 +168,8 @@ public final class SqlParser {
             return tooDeep(new IllegalArgumentException(message));
         }
         int position = Math.min(parsed.path("position").asInt(-1), sql.length());
-        long line = sql.chars().limit(Math.max(0, position)).filter(c -> c == '\n').count() + 1;
+        long line =
+                sql.chars().limit(Math.max(0, position)).filter(c -> c == '\n').count() + 1;
         return AllowList.refusal("The SQL cannot be read" + (position < 0 ? "" : " at line " + line) + ": "
                 + SqlFailures.sentence(message));
     }

@@ -70,7 +70,8 @@ final class StoredViews implements AutoCloseable {
 
     /** Waits for the result to be built, if need be. Empty if the cache cannot take it. */
     Optional<Snapshot> get(ViewQuery view, Cancellation cancellation) {
-        Fingerprint key = view.select().fingerprint().with("stored view", view.time().toString());
+        Fingerprint key =
+                view.select().fingerprint().with("stored view", view.time().toString());
         return cache.find(key)
                 .or(() -> refused.getIfPresent(view.name()) != null ? Optional.empty() : await(key, view, cancellation))
                 .map(entry -> snapshot(view, entry));

@@ -154,7 +154,8 @@ final class Survey {
                     functions.add(AllowList.function(node));
                 }
                 // In a.b.lower(), the name's first parts are a column.
-                List<String> receiver = Tree.path(node).subList(0, Math.max(0, Tree.path(node).size() - 1));
+                List<String> receiver =
+                        Tree.path(node).subList(0, Math.max(0, Tree.path(node).size() - 1));
                 name(receiver);
                 receiver.forEach(part -> lastNames.add(Tree.fold(part)));
             }

@@ -87,7 +87,8 @@ final class Versions {
 
     private SluiceException notFound(String name, Access access) {
         List<String> shown = Stream.concat(
-                        catalog.knownNames().stream().filter(table -> access.table(table).isPresent()),
+                        catalog.knownNames().stream()
+                                .filter(table -> access.table(table).isPresent()),
                         context.definitions().names().stream().filter(access::hasView))
                 .toList();
         return Catalog.notFound(name, shown);

@@ -24,7 +24,8 @@ final class ViewOrder {
         for (JsonNode key : orders(view.statement().query())) {
             List<Integer> places = places(key.path("expression"), view);
             if (places.isEmpty()
-                    || !places.stream().allMatch(i -> view.shape().types().get(i).keepsOrder())) {
+                    || !places.stream()
+                            .allMatch(i -> view.shape().types().get(i).keepsOrder())) {
                 return Optional.empty();
             }
             String direction = (Tree.type(key).equals("DESCENDING") ? " DESC" : "")
@@ -74,11 +75,14 @@ final class ViewOrder {
         List<Integer> named = all.filter(i -> number.equals(Integer.toString(i + 1))
                         || (name.size() == 1
                                 && !view.shape().renamed()
-                                && Tree.same(name.getFirst(), view.columns().get(i).name())))
+                                && Tree.same(
+                                        name.getFirst(), view.columns().get(i).name())))
                 .boxed()
                 .toList();
         JsonNode items = view.statement().query().path("select_list");
-        if (!named.isEmpty() || items.size() != view.columns().size() || view.shape().renamed()) {
+        if (!named.isEmpty()
+                || items.size() != view.columns().size()
+                || view.shape().renamed()) {
             return named;
         }
         JsonNode wanted = bare(key);

@@ -1,10 +1,10 @@
 package io.sluice.engine.select;
 
-import io.sluice.lake.Snapshot;
 import io.sluice.duckdb.Rows;
 import io.sluice.duckdb.Sql;
 import io.sluice.engine.pool.BufferPool;
 import io.sluice.engine.sql.DerivedRows;
+import io.sluice.lake.Snapshot;
 import io.sluice.model.Cancellation;
 import io.sluice.model.SluiceException;
 import io.sluice.model.plan.Condition;
@@ -76,7 +76,8 @@ final class ViewQuery implements DerivedRows {
             Cancellation cancellation) {
         run(cancellation, run -> {
             String rows = run.plain(unsorted(), wanted);
-            try (Rows result = run.query(query.apply(view.privileged() ? run.behindBarrier(rows) : rows), List.of(), types)) {
+            try (Rows result =
+                    run.query(query.apply(view.privileged() ? run.behindBarrier(rows) : rows), List.of(), types)) {
                 reader.accept(result);
             }
         });
@@ -85,7 +86,8 @@ final class ViewQuery implements DerivedRows {
     /** Writes every row, in order, as Parquet with the names and types of {@link DerivedRows#fields()} in SQL. */
     void write(Path file, Cancellation cancellation) {
         run(cancellation, run -> {
-            String rows = order.map(keys -> run.plain(unsorted(), Condition.ALWAYS) + " ORDER BY " + String.join(", ", keys))
+            String rows = order.map(
+                            keys -> run.plain(unsorted(), Condition.ALWAYS) + " ORDER BY " + String.join(", ", keys))
                     .orElseGet(() -> run.plain(select(), Condition.ALWAYS));
             run.execute("COPY (" + rows + ") TO " + Sql.string(file.toString()) + " (FORMAT parquet)");
         });

@@ -95,10 +95,13 @@ public final class Views {
                 case Source.Table stored ->
                     new ViewState(new Reading(view, stored.snapshot(), checked), freshness, new ViewState.Stored(true));
                 case Source.View live -> {
-                    ViewQuery query = context.query(view, live, live.volatility().time(now));
+                    ViewQuery query =
+                            context.query(view, live, live.volatility().time(now));
                     yield query.canBePaged()
-                            ? new ViewState(new Reading(view, withoutFiles(query), checked), freshness, rows(live, query))
-                            : new ViewState(new Reading(view, stored(query), checked), freshness, new ViewState.Stored(steady));
+                            ? new ViewState(
+                                    new Reading(view, withoutFiles(query), checked), freshness, rows(live, query))
+                            : new ViewState(
+                                    new Reading(view, stored(query), checked), freshness, new ViewState.Stored(steady));
                 }
             };
         });
@@ -119,7 +122,10 @@ public final class Views {
 
     private static Snapshot withoutFiles(ViewQuery query) {
         return withoutFiles(
-                query.name(), version(query.time()), query.select().fingerprint().toString(), query.fields());
+                query.name(),
+                version(query.time()),
+                query.select().fingerprint().toString(),
+                query.fields());
     }
 
     private static Snapshot withoutFiles(String view, long version, String state, List<Field> columns) {

@@ -59,8 +59,12 @@ public final class SqlEngine {
     /** Every row from {@code resume} on, whatever the plan's page size. DuckDB reads no faster than the caller does. */
     public RowStream stream(Snapshot snapshot, Plan plan, Optional<Resume> resume, Cancellation cancellation) {
         List<FileSlice> slices = Slices.matching(snapshot, Slices.all(snapshot), plan.filter());
-        return stream(plan, resume, cancellation, (window, into, cautious, stop) ->
-                read(new SnapshotReader(database, scanner, snapshot, stop, cautious), slices, plan, window, into));
+        return stream(
+                plan,
+                resume,
+                cancellation,
+                (window, into, cautious, stop) -> read(
+                        new SnapshotReader(database, scanner, snapshot, stop, cautious), slices, plan, window, into));
     }
 
     /** Like {@link #answer(Snapshot, Plan, Optional, Cancellation)}. */
@@ -73,8 +77,11 @@ public final class SqlEngine {
 
     /** Like {@link #stream(Snapshot, Plan, Optional, Cancellation)}. */
     public RowStream stream(DerivedRows source, Plan plan, Optional<Resume> resume, Cancellation cancellation) {
-        return stream(plan, resume, cancellation, (window, into, cautious, stop) ->
-                new DerivedReader(source, plan, cautious, stop).read(window, into));
+        return stream(
+                plan,
+                resume,
+                cancellation,
+                (window, into, cautious, stop) -> new DerivedReader(source, plan, cautious, stop).read(window, into));
     }
 
     private interface Attempt {
@@ -95,7 +102,12 @@ public final class SqlEngine {
                     };
                     averaging(plan, cautious -> {
                         // Only groups are tried again, and then from where the first attempt ended.
-                        Window rest = new Window(window.after(), window.offset() + sink.rows(), 0, window.delivered() + sink.rows(), sink.wanted());
+                        Window rest = new Window(
+                                window.after(),
+                                window.offset() + sink.rows(),
+                                0,
+                                window.delivered() + sink.rows(),
+                                sink.wanted());
                         attempt.read(rest, sink, cautious, stop);
                         return sink;
                     });
