@@ -61,9 +61,15 @@ final class Answers implements AutoCloseable {
         Visit visit = new Visit(tables, pages, deadlines, request, List.of()).mayWait(new Cancellation());
         try {
             TableState table = visit.latest(tables.whole(name, Access.ALL));
-            if (!EngineSettings.names(name, table.name())) {
+            if (!settings.names(name, table.name())) {
                 return List.of(
                         new Engine.Fault(List.of(), "Write the table's name as " + Names.quote(table.name()) + "."));
+            }
+            if (!settings.of(table.name()).equals(settings.of(name))) {
+                return List.of(new Engine.Fault(
+                        List.of(),
+                        "Another entry of `tables` also names " + Names.quote(table.name())
+                                + ", so this one has no effect. Merge the two."));
             }
             return SettingsCheck.of(declarations, visit, visit.start(table), settings.of(name));
         } catch (SluiceException e) {

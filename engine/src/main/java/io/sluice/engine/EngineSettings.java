@@ -83,9 +83,11 @@ public record EngineSettings(
                         .orElse(Table.DEFAULT);
     }
 
-    /** Like requests, settings may name a table in another case, and leave out the default schema. */
-    public static boolean names(String written, String table) {
-        return written.equalsIgnoreCase(table) || ("dbo." + written).equalsIgnoreCase(table);
+    /** Like requests, settings may name a table in another case, and leave out the default schema unless a view has that name. */
+    public boolean names(String written, String table) {
+        return written.equalsIgnoreCase(table)
+                || (("dbo." + written).equalsIgnoreCase(table)
+                        && views.keySet().stream().noneMatch(written::equalsIgnoreCase));
     }
 
     @Override

@@ -6,6 +6,7 @@ import static io.sluice.model.type.Primitive.STRING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.engine.EngineChoice;
+import io.sluice.engine.EngineSettings;
 import io.sluice.model.ErrorCode;
 import io.sluice.testkit.DeltaFixture;
 import java.util.List;
@@ -65,6 +66,42 @@ class RelationTest extends ServerTestBase {
         assertRows("t?id=99&$expand=customer", "[]");
         assertRows("t?$top=2&$select=id&$expand=customer($select=id;$filter=name eq 'Bo')", """
                 [{"id":10,"customer":null},{"id":11,"customer":{"id":2}}]""");
+    }
+
+    @Test
+    void aTestFailsOnARepeatedKeyOfWhichOneRowPasses() {
+        customers.append(List.of(row(2, "Cy", "SE", "a")));
+
+        get("/api/t?$filter=customer/name eq 'Bo'").assertError(ErrorCode.DUPLICATE_KEY, "customers");
+        get("/api/t?$filter=customer/name ne 'Bo'").assertError(ErrorCode.DUPLICATE_KEY, "customers");
+        assertThat(ids("$filter=customer/name eq 'Ann'")).containsExactly(10, 12, 16);
+    }
+
+    @Test
+    void aRelationToAViewSpoilsAsOfOnlyWhereItIsUsed() {
+        views.put(
+                "names",
+                new EngineSettings.View("SELECT id, name FROM customers", false, EngineSettings.Rights.CALLER));
+        tables.put(
+                TABLE,
+                Declare.key("id")
+                        .relation("buyer", "names", Map.of("buyer", "id"), null)
+                        .build());
+
+        assertThat(ids("$asof=2999-01-01&$filter=buyer eq 2&$select=id,buyer")).containsExactly(11);
+        get("/api/t?$asof=2999-01-01&$expand=buyer").assertError(ErrorCode.INVALID_QUERY, "no older versions");
+    }
+
+    @Test
+    void theSettingsOfAViewAreNotThoseOfItsNamesakeInDbo() {
+        DeltaFixture.create(lake.resolve("dbo/people"), schema("name", STRING)).append(List.of(row("Ann")));
+        views.put(
+                "people",
+                new EngineSettings.View("SELECT name AS label FROM dbo.people", false, EngineSettings.Rights.CALLER));
+        tables.put("people", Declare.key("label").ignoreCase("label").build());
+
+        assertRows("people?label=ANN", "[{\"label\":\"Ann\"}]");
+        assertRows("dbo.people", "[{\"name\":\"Ann\"}]");
     }
 
     @Test

@@ -68,8 +68,7 @@ public final class Declarations {
                         add.accept(new Relation(name, relation.to(), sorted(relation.on().entrySet().stream()))));
         settings.tables()
                 .forEach((from, other) -> other.relations().values().stream()
-                        .filter(relation ->
-                                relation.reverse().isPresent() && EngineSettings.names(relation.to(), table))
+                        .filter(relation -> relation.reverse().isPresent() && settings.names(relation.to(), table))
                         .forEach(relation -> add.accept(new Relation(
                                 relation.reverse().orElseThrow(),
                                 from,

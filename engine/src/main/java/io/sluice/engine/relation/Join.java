@@ -16,6 +16,7 @@ import io.sluice.model.plan.Scalar;
 import io.sluice.model.plan.ValueSet;
 import io.sluice.model.plan.ValueSets;
 import io.sluice.model.type.Value;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -71,6 +72,9 @@ record Join(String name, Key here, RelatedTable table, Key there, boolean toMany
                             + " that decide it. Narrow the test, or join the tables in a view.");
         }
         Set<List<Value>> keys = LinkedHashSet.newLinkedHashSet(page.rows());
+        // Of two rows with one key, only one may have passed.
+        boolean unproven = !toMany && !Conditions.isAlways(passing);
+        Set<List<Value>> theirs = new HashSet<>();
         for (Batch batch = page.batches().next();
                 batch != null;
                 batch = page.batches().next()) {
@@ -82,8 +86,17 @@ record Join(String name, Key here, RelatedTable table, Key there, boolean toMany
                         throw there.repeated(table.name(), vectors, row);
                     }
                     keys.add(key);
+                    if (unproven) {
+                        theirs.add(requireNonNull(there.matching(there, vectors, row)));
+                    }
                 }
             }
+        }
+        if (!theirs.isEmpty()) {
+            there.requireUnique(
+                    table.name(),
+                    Conditions.and(List.of(table.shownRows(), there.oneOf(theirs))),
+                    plan -> table.read(plan, Optional.empty()));
         }
         return here.oneOf(keys);
     }

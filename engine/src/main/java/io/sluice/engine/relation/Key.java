@@ -1,10 +1,12 @@
 package io.sluice.engine.relation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import io.sluice.model.batch.Page;
 import io.sluice.model.batch.Vector;
 import io.sluice.model.bind.KeyColumn;
 import io.sluice.model.plan.Condition;
@@ -26,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,6 +120,14 @@ record Key(List<KeyColumn> columns) {
                 OptionalLong.empty(),
                 pageSize,
                 false);
+    }
+
+    /** Throws if two of the rows that pass a filter have the same values. */
+    void requireUnique(String table, Condition filter, Function<Plan, Page> read) {
+        Page page = read.apply(counted(filter, ValueSets.above(Value.of(1), false, Primitive.INT64), 1));
+        if (page.rows() > 0) {
+            throw repeated(table, requireNonNull(page.batches().next()).columns(), 0);
+        }
     }
 
     /** The failure of a table in which a row's values of this key are not unique. */

@@ -20,8 +20,7 @@ import java.util.Set;
 
 /** A table with the relations that the caller may follow from it: those whose other table and columns are shown. */
 final class RelatedTable implements Relations {
-    private static final Set<ErrorCode> MISFITS =
-            Set.of(ErrorCode.TABLE_NOT_FOUND, ErrorCode.UNKNOWN_COLUMN, ErrorCode.INVALID_QUERY);
+    private static final Set<ErrorCode> MISFITS = Set.of(ErrorCode.UNKNOWN_COLUMN, ErrorCode.INVALID_QUERY);
 
     private final Navigation navigation;
     private final Tables.Table table;
@@ -99,23 +98,28 @@ final class RelatedTable implements Relations {
         if (relation.on().stream().anyMatch(pair -> binder.hides(pair.getKey()))) {
             return Optional.empty();
         }
+        Optional<Tables.Table> other;
         try {
-            return navigation
-                    .tables()
-                    .open(relation.to())
-                    .map(navigation::enter)
+            other = navigation.tables().open(relation.to());
+        } catch (SluiceException e) {
+            // Other failures, such as $asof on a view, are the request's.
+            throw e.code() == ErrorCode.TABLE_NOT_FOUND ? misfit(relation, e) : e;
+        }
+        try {
+            return other.map(navigation::enter)
                     .filter(target -> relation.on().stream().noneMatch(pair -> target.binder.hides(pair.getValue())))
                     .map(target -> join(relation, target));
         } catch (SluiceException e) {
-            if (!MISFITS.contains(e.code())) {
-                throw e;
-            }
-            throw new SluiceException(
-                    ErrorCode.TABLE_UNREADABLE,
-                    "The relation " + Names.quote(relation.name()) + " from " + Names.quote(name()) + " to "
-                            + Names.quote(relation.to()) + " does not fit the lake. " + e.getMessage(),
-                    e);
+            throw MISFITS.contains(e.code()) ? misfit(relation, e) : e;
         }
+    }
+
+    private SluiceException misfit(Declarations.Relation relation, SluiceException e) {
+        return new SluiceException(
+                ErrorCode.TABLE_UNREADABLE,
+                "The relation " + Names.quote(relation.name()) + " from " + Names.quote(name()) + " to "
+                        + Names.quote(relation.to()) + " does not fit the lake. " + e.getMessage(),
+                e);
     }
 
     private Join join(Declarations.Relation relation, RelatedTable target) {

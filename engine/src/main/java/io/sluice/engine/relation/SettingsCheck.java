@@ -1,20 +1,16 @@
 package io.sluice.engine.relation;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.engine.Engine;
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
-import io.sluice.model.batch.Page;
 import io.sluice.model.bind.Binder;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.ValueSets;
 import io.sluice.model.query.QueryParser;
 import io.sluice.model.type.Primitive;
-import io.sluice.model.type.Value;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,12 +67,7 @@ public final class SettingsCheck {
         Condition complete = Conditions.and(key.terms().stream()
                 .map(term -> Conditions.in(term, ValueSets.NOT_NULL))
                 .toList());
-        Page repeated = table.read(
-                key.counted(complete, ValueSets.above(Value.of(1), false, Primitive.INT64), 1), Optional.empty());
-        if (repeated.rows() > 0) {
-            throw key.repeated(
-                    table.name(), requireNonNull(repeated.batches().next()).columns(), 0);
-        }
+        key.requireUnique(table.name(), complete, plan -> table.read(plan, Optional.empty()));
     }
 
     private void follow(String relation) {

@@ -46,7 +46,7 @@ final class Selection {
     /** OData clients select the relations that they expand, which adds nothing. */
     private static boolean namesRelation(List<String> path, Scope scope, Relations relations) {
         String first = path.getFirst();
-        if (!relations.has(first) || scope.find(first) != null) {
+        if (scope.find(first) != null || !relations.has(first)) {
             return false;
         }
         if (path.size() > 1) {

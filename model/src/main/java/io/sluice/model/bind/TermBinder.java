@@ -61,11 +61,14 @@ final class TermBinder {
     /** A path from this row on, if it starts with a relation; else empty. A column of the same name comes first. */
     List<String> relationPath(Expression.Name name) {
         List<String> path = variable(name) == null ? origin.rest(name) : List.of();
-        if (path.isEmpty() || !relations.has(path.get(0))) {
+        if (path.isEmpty() || relations.equals(Relations.NONE)) {
             return List.of();
         }
-        Plan.Output column = scope.find(path.get(0));
-        return column == null || (path.size() > 1 && column.term().type().isComparable()) ? path : List.of();
+        Plan.Output column = scope.find(path.getFirst());
+        boolean isColumn =
+                column != null && (path.size() == 1 || !column.term().type().isComparable());
+        // Asked last, since it opens the other table.
+        return !isColumn && relations.has(path.getFirst()) ? path : List.of();
     }
 
     boolean ignoresCase(Scalar term) {
