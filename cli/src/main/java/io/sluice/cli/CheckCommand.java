@@ -48,14 +48,19 @@ final class CheckCommand implements Callable<Integer> {
         if (!configFile.places().has(List.of("auth"))) {
             collect(faults, () -> Settings.server(configFile, ServerSettings.DEFAULT_HOST, 0));
         }
+        List<Fault> inSql = OfflineCheck.of(configFile);
+        faults.addAll(inSql);
         boolean complete = false;
         if (located && offline) {
             collect(faults, () -> lake.requireNamed(configFile));
         } else if (located) {
-            complete = collect(faults, () -> faults.addAll(againstLake(configFile)));
-        }
-        if (!complete) {
-            faults.addAll(OfflineCheck.of(configFile));
+            complete = collect(
+                    faults,
+                    () -> againstLake(configFile).stream()
+                            .filter(fault -> inSql.stream()
+                                    .noneMatch(known -> known.line() == fault.line()
+                                            && known.key().equals(fault.key())))
+                            .forEach(faults::add));
         }
         faults.sort(Comparator.comparingInt(Fault::line));
         faults.forEach(fault -> out.println(Terminal.printable(Main.withoutQueries(fault.toString()))));

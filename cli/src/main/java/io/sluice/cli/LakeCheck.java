@@ -11,7 +11,6 @@ import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.catalog.Unidentified;
 import io.sluice.model.SluiceException;
 import io.sluice.model.bind.Access;
-import io.sluice.server.route.Route;
 import io.sluice.server.route.Routes;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -94,14 +93,11 @@ final class LakeCheck {
     }
 
     private void route(int position) {
-        Route route;
-        try {
-            route = config.routes().get(position).toRoute();
-            var _ = new Routes(List.of(route));
-        } catch (IllegalArgumentException | SluiceException _) {
-            return; // the file's own faults have it
-        }
-        attempt(List.of("routes", Integer.toString(position)), () -> Routes.check(route, engine));
+        config.routes()
+                .get(position)
+                .soundRoute()
+                .ifPresent(route ->
+                        attempt(List.of("routes", Integer.toString(position)), () -> Routes.check(route, engine)));
     }
 
     private boolean attempt(List<String> path, Runnable check) {

@@ -8,6 +8,7 @@ import io.sluice.duckdb.DuckDb;
 import io.sluice.engine.select.Definitions;
 import io.sluice.engine.select.SqlParser;
 import io.sluice.model.SluiceException;
+import io.sluice.server.route.Routes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,8 +42,14 @@ final class OfflineCheck {
             RouteEntry route = config.routes().get(i);
             attempt(
                     List.of("routes", Integer.toString(i)),
-                    () -> route.statement().ifPresent(parser::parse));
+                    () -> route.statement()
+                            .ifPresent(
+                                    sql -> parameters(route, parser.parse(sql).parameters())));
         }
+    }
+
+    private static void parameters(RouteEntry entry, List<String> used) {
+        entry.soundRoute().ifPresent(route -> Routes.checkSql(route, used));
     }
 
     private void attempt(List<String> path, Runnable check) {

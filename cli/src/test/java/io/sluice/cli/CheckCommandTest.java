@@ -132,6 +132,33 @@ class CheckCommandTest {
     }
 
     @Test
+    void matchesTheParametersOfARouteWithThoseOfItsSql() throws IOException {
+        String yaml = """
+                lake: lake
+                routes:
+                  - {path: "/a/{name}", sql: FROM people WHERE name = $nam}
+                  - {path: "/b/{version}", sql: FROM people}
+                  - {path: "/c/{version}/{Name}", sql: FROM people WHERE name = $name, ignore: [version]}
+                """;
+
+        assertThat(faults(1, yaml, "--offline"))
+                .satisfiesExactly(
+                        fault -> assertThat(fault).startsWith("3: ").contains("$nam is not", "'name'"),
+                        fault -> assertThat(fault).startsWith("4: ").contains("'version'", "`ignore`"))
+                .isEqualTo(faults(1, yaml));
+    }
+
+    @Test
+    void blamesAnEntryThatAnotherOfTheSameTableHides() throws IOException {
+        assertThat(faults(1, """
+                lake: lake
+                tables:
+                  towns: {key: [id]}
+                  Towns: {ignore_case: [name]}
+                """)).singleElement().asString().startsWith("4: ").contains("Merge the two");
+    }
+
+    @Test
     void blamesALakeThatIsNotThereOnce() throws IOException {
         assertThat(faults(1, "views: {names: {sql: FROM people}}\nlake: nowhere\n"))
                 .singleElement()

@@ -32,6 +32,7 @@ class RouteTest extends ServerTestBase {
         String filter;
         String orderby;
         String expand;
+        List<String> ignore = List.of();
         List<String> select = List.of();
         Map<String, String> rename = Map.of();
         boolean envelope = true;
@@ -138,6 +139,60 @@ class RouteTest extends ServerTestBase {
     }
 
     @Test
+    void aCallerCannotAddToTheValuesOfAColumn() {
+        add("/one/{number}", route -> {
+            route.parameter("number", null, "id", null, null);
+            route.parameter("sort", null, "kind", null, false);
+            route.rename = Map.of("id", "Key");
+        });
+
+        get("/one/1?ID=2").assertError(ErrorCode.INVALID_QUERY, "'number' already gives");
+        get("/one/1?Key=2").assertError(ErrorCode.INVALID_QUERY, "'number' already gives");
+        assertThat(follow("/one/3?kind=it's", "Key")).containsExactly("3");
+    }
+
+    @Test
+    void aCallersOptionsMayUseTheNamesThatItSees() {
+        tables.put(
+                TABLE,
+                Declare.key("id")
+                        .relation("alike", TABLE, Map.of("kind", "kind"), null)
+                        .build());
+        add("/trips", route -> route.rename = Map.of("id", "No", "trip_distance", "Miles", "alike", "Like"));
+        add("/swapped", route -> {
+            route.rename = Map.of("id", "kind", "kind", "id");
+            route.filter = "id gt 1";
+            route.orderby = "id desc";
+        });
+
+        assertThat(follow("/trips?Miles=5&$orderby=No desc&$select=No&$first=1", "No"))
+                .containsExactly("2", "1");
+        assertThat(follow("/trips?$filter=not (No in (1)) and round(Miles) add id gt 6", "No"))
+                .containsExactly("2", "4");
+        assertThat(follow("/trips?$filter=Like/any(No: No/id eq 4)", "No")).containsExactly("1", "4");
+        assertThat(get("/trips?No=2&$select=No&$expand=Like($select=id)").ok().text())
+                .isEqualTo("{\"value\":[{\"No\":2,\"Like\":[{\"id\":2}]}]}");
+        assertThat(follow("/trips?$apply=groupby((Miles),aggregate(No with max as No))&$orderby=No", "Miles"))
+                .containsExactly("5.0", "0.5", "7.25");
+        assertThat(follow("/swapped?$filter=kind lt 4", "kind")).containsExactly("3", "2");
+    }
+
+    @Test
+    void acceptsTheNamesThatItIgnores() {
+        add("/table/{version}/{id}", route -> route.ignore = List.of("version", "code"));
+        add("/sql/{version}/{id}", route -> {
+            route.sql = "SELECT id FROM t WHERE id = $id";
+            route.ignore = List.of("version", "code");
+        });
+
+        for (String door : List.of("/table", "/sql")) {
+            assertThat(follow(door + "/v1/2?Code=abc", "id")).containsExactly("2");
+            assertThat(get(door + "/v1/2?cod=abc").status()).isEqualTo(400);
+        }
+        routes.forEach(route -> Routes.check(route, engine()));
+    }
+
+    @Test
     void aCursorIsBoundToThePathAndATagToTheRoute() {
         add("/by/{kind}", _ -> {});
         String link = get("/by/a&b?$first=1").nextLink();
@@ -159,6 +214,7 @@ class RouteTest extends ServerTestBase {
                 Optional.of("many"),
                 Optional.empty(),
                 Map.of(),
+                List.of(),
                 List.of(),
                 Map.of(),
                 Optional.empty(),
@@ -197,6 +253,8 @@ class RouteTest extends ServerTestBase {
         assertRefused("api/x", _ -> {}, "starts with /");
         assertRefused("/x/{id", _ -> {}, "braces");
         assertRefused("/x/{id:int}", _ -> {}, "`parameters`");
+        assertRefused("/x/{id?}", _ -> {}, "a route without it");
+        assertRefused("/x/{kind}", route -> route.filter = "kind eq '{kind}'", "as @kind");
         assertRefused("/x/{a}{b}", _ -> {}, "no text between");
         assertRefused("/x/{a}/{a}", _ -> {}, "twice");
         assertRefused("/health", _ -> {}, "own path");
@@ -243,6 +301,7 @@ class RouteTest extends ServerTestBase {
                 draft.sql == null ? Optional.of(TABLE) : Optional.empty(),
                 Optional.ofNullable(draft.sql),
                 draft.parameters,
+                draft.ignore,
                 draft.select,
                 draft.rename,
                 Optional.ofNullable(draft.filter),

@@ -1,7 +1,9 @@
 package io.sluice.cli.config;
 
+import io.sluice.model.SluiceException;
 import io.sluice.server.route.ParameterType;
 import io.sluice.server.route.Route;
+import io.sluice.server.route.Routes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,7 @@ public record RouteEntry(
         Optional<String> sql,
         Optional<SqlFile> sqlFile,
         Map<String, Parameter> parameters,
+        List<String> ignore,
         List<String> select,
         Map<String, String> rename,
         Optional<String> filter,
@@ -34,6 +37,17 @@ public record RouteEntry(
         return sql.or(() -> sqlFile.map(SqlFile::text));
     }
 
+    /** Empty if it is wrong on its face, which is among the file's own faults. */
+    public Optional<Route> soundRoute() {
+        try {
+            Route route = toRoute();
+            var _ = new Routes(List.of(route));
+            return Optional.of(route);
+        } catch (IllegalArgumentException | SluiceException _) {
+            return Optional.empty();
+        }
+    }
+
     public Route toRoute() {
         Map<String, Route.Parameter> declared = new LinkedHashMap<>();
         parameters.forEach((key, given) -> declared.put(
@@ -44,6 +58,7 @@ public record RouteEntry(
                 table,
                 statement(),
                 declared,
+                ignore,
                 select,
                 rename,
                 filter,

@@ -73,6 +73,10 @@ record PathTemplate(List<Segment> segments) {
 
     /** Throws an {@link IllegalArgumentException} that names the fault. */
     static PathTemplate parse(String path) {
+        if (path.contains("?}")) {
+            throw new IllegalArgumentException(
+                    "A parameter in the path is always given. For an optional one, add a route without it.");
+        }
         if (!path.startsWith("/") || path.contains("?") || path.contains("#") || path.contains("//")) {
             throw new IllegalArgumentException(
                     "A route's path starts with / and has no ?, # or empty segment. Declare the"

@@ -12,6 +12,7 @@ import java.util.TreeMap;
  * @param path with each parameter as {@code {name}}
  * @param table a table or view; either this or {@code sql} is given
  * @param parameters those of the query string, and what more is to be said of those in the path
+ * @param ignore names in the path or the query string that have no effect
  * @param select empty for every column
  * @param rename the name in the output, by column
  * @param envelope false for a bare array of every row
@@ -22,6 +23,7 @@ public record Route(
         Optional<String> table,
         Optional<String> sql,
         Map<String, Parameter> parameters,
+        List<String> ignore,
         List<String> select,
         Map<String, String> rename,
         Optional<String> filter,
@@ -34,9 +36,15 @@ public record Route(
             throw new IllegalArgumentException("A route has either `table` or `sql`.");
         }
         parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
+        ignore = List.copyOf(ignore);
         select = List.copyOf(select);
         rename = Collections.unmodifiableMap(new TreeMap<>(rename));
     }
+
+    boolean ignores(String parameter) {
+        return ignore.stream().anyMatch(parameter::equalsIgnoreCase);
+    }
+
     /**
      * A value that the caller gives.
      *

@@ -21,13 +21,19 @@ public final class Routes {
         static Entry of(Route route) {
             PathTemplate path = PathTemplate.parse(route.path());
             Map<String, Route.Parameter> parameters = new LinkedHashMap<>();
-            path.names().forEach(name -> parameters.put(name, Route.Parameter.PLAIN));
+            path.names().stream()
+                    .filter(name -> !route.ignores(name))
+                    .forEach(name -> parameters.put(name, Route.Parameter.PLAIN));
             parameters.putAll(route.parameters());
             Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
             parameters.forEach((name, parameter) -> {
                 if (!names.add(name)) {
                     throw new IllegalArgumentException(
                             "Two parameters are named " + Names.quote(name) + " but for case. Write both alike.");
+                }
+                if (route.ignores(name)) {
+                    throw new IllegalArgumentException(
+                            Names.quote(name) + " is in both `parameters` and `ignore`. Leave it out of one.");
                 }
                 if (path.names().contains(name) && !parameter.isRequired()) {
                     throw new IllegalArgumentException(Names.quote(name)
@@ -36,6 +42,15 @@ public final class Routes {
                 parameter.fallback().ifPresent(text -> parameter.readAs().read(name, text));
             });
             return new Entry(route, path, parameters, Endpoint.of(route, parameters));
+        }
+
+        RouteCall call(Map<String, String> values, List<Map.Entry<String, String>> query) {
+            List<Map.Entry<String, String>> heeded = route.ignore().isEmpty()
+                    ? query
+                    : query.stream()
+                            .filter(given -> !route.ignores(given.getKey()))
+                            .toList();
+            return endpoint.call(Arguments.of(parameters, values, heeded));
         }
     }
 
@@ -69,6 +84,11 @@ public final class Routes {
         Entry.of(route).endpoint().check(engine);
     }
 
+    /** Throws a {@link SluiceException} unless a route's parameters are those that its SQL uses. */
+    public static void checkSql(Route route, List<String> used) {
+        SqlEndpoint.requireSame(Entry.of(route).parameters().keySet(), used);
+    }
+
     /** Null if no route has the path. Both arguments are decoded. Throws if the route's parameters are not as it wants. */
     public @Nullable RouteCall call(List<String> path, List<Map.Entry<String, String>> query) {
         List<Entry> candidates = bySegments.get(path.size());
@@ -78,7 +98,7 @@ public final class Routes {
         Map<String, String> values = new HashMap<>();
         for (Entry entry : candidates) {
             if (entry.path().match(path, values)) {
-                return entry.endpoint().call(Arguments.of(entry.parameters(), values, query));
+                return entry.call(values, query);
             }
         }
         return null;

@@ -8,6 +8,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.model.bind.Access;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.query.QueryParser;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -43,6 +44,24 @@ record SqlEndpoint(Route route, Map<String, Route.Parameter> parameters) impleme
     @Override
     public void check(Engine engine) {
         engine.describe(request(Arguments.examples(parameters)));
+    }
+
+    static void requireSame(Collection<String> declared, Collection<String> used) {
+        for (String name : used) {
+            if (declared.stream().noneMatch(name::equalsIgnoreCase)) {
+                throw new SluiceException(
+                        ErrorCode.INVALID_QUERY,
+                        "$" + name + " is not in the route's path or `parameters`." + Names.suggestion(name, declared));
+            }
+        }
+        for (String name : declared) {
+            if (used.stream().noneMatch(name::equalsIgnoreCase)) {
+                throw new SluiceException(
+                        ErrorCode.INVALID_QUERY,
+                        "The SQL does not use " + Names.quote(name) + ". Write it there as $" + name
+                                + ", or list it under `ignore`.");
+            }
+        }
     }
 
     private SqlRequest request(Arguments arguments) {

@@ -32,6 +32,7 @@ final class TableEndpoint implements Endpoint {
     private final Route route;
     private final Map<String, Route.Parameter> parameters;
     private final String definition;
+    private final OutputNames callerNames;
     private final List<Map.Entry<String, String>> fixed = new ArrayList<>();
     private final List<Map.Entry<String, String>> filter;
 
@@ -42,12 +43,20 @@ final class TableEndpoint implements Endpoint {
         this.route = route;
         this.parameters = parameters;
         definition = Fingerprint.of(route.toString()).toString();
+        callerNames = OutputNames.of(route.rename());
         if (!route.select().isEmpty()) {
             fixed.add(QueryParser.selecting(route.select()));
         }
         route.orderby().ifPresent(text -> fixed.add(Map.entry("$orderby", text)));
         route.expand().ifPresent(text -> fixed.add(Map.entry("$expand", text)));
         filter = route.filter().map(text -> Map.entry("$filter", text)).stream().toList();
+        for (String name : parameters.keySet()) {
+            // In quotes it would be plain text, and match nothing.
+            if (route.filter().filter(text -> text.contains("{" + name + "}")).isPresent()) {
+                throw new IllegalArgumentException(
+                        "In `filter`, write {" + name + "} as @" + name + ", without quotes.");
+            }
+        }
         Set<String> used = new HashSet<>();
         QueryParser.parse(Stream.concat(fixed.stream(), filter.stream()).toList(), name -> {
             if (!parameters.containsKey(name)) {
@@ -98,13 +107,31 @@ final class TableEndpoint implements Endpoint {
             requireNonNull(parameters.get(name)).readAs().read(name, text);
             all.add(Map.entry(column, text));
         }));
-        all.addAll(arguments.others());
+        for (Map.Entry<String, String> other : arguments.others()) {
+            String name = callerNames.original(other.getKey());
+            requireUntested(name, arguments);
+            all.add(Map.entry(name, other.getValue()));
+        }
         Aliases aliases = name -> {
             Route.Parameter parameter = parameters.get(name);
             return parameter == null ? null : arguments.only(name, parameter);
         };
-        Query query = QueryParser.parse(all, aliases);
+        Query query = arguments.others().isEmpty() || route.rename().isEmpty()
+                ? QueryParser.parse(all, aliases)
+                : callerNames.resolve(QueryParser.parse(all, aliases), route);
         return filter.isEmpty() ? query : query.within(QueryParser.parse(filter, aliases));
+    }
+
+    /** Equalities on one column mean "any of", so a caller's would add rows to the route's. */
+    private void requireUntested(String column, Arguments arguments) {
+        columns.forEach((name, tested) -> {
+            if (tested.equalsIgnoreCase(column) && !arguments.all(name).isEmpty()) {
+                throw new SluiceException(
+                        ErrorCode.INVALID_QUERY,
+                        "This route's parameter " + Names.quote(name) + " already gives " + Names.quote(column)
+                                + ". Leave it out, or narrow the rows with $filter.");
+            }
+        });
     }
 
     private List<String> resultOf(Query query, Engine engine) {
