@@ -228,6 +228,7 @@ class SelectTest extends SqlTestBase {
                         "SELECT 1 AS a0" + aliases, "repeated",
                         "WITH a0 AS (SELECT 1)" + inlined + " FROM a40", "repeated")
                 .forEach((query, words) -> assertRefused(() -> sql(query), ErrorCode.LIMIT_EXCEEDED, words));
+        assertRefused(() -> sql("FROM t" + ", t".repeat(64)), ErrorCode.LIMIT_EXCEEDED, "tables in one FROM");
         assertThat(sql("SELECT 1" + "+1".repeat(80) + " AS n")).isEqualTo("{'n':81}");
         assertThat(sql("SELECT 7 IN (0" + ",7".repeat(20_000) + ") AS n")).isEqualTo("{'n':true}");
     }

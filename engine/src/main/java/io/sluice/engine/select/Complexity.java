@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 final class Complexity {
     private static final int MAX_NESTING = 200;
     private static final int MAX_RELATIONS = 1_000;
+    private static final int MAX_JOINED = 64;
     private static final int MAX_COPIES = 20_000;
     private static final String COPIES = "terms that are repeated by aliases, CASE, nullif or NOT MATERIALIZED";
 
@@ -77,6 +78,10 @@ final class Complexity {
         new Complexity().terms(query, new HashMap<>());
     }
 
+    private static int joined(JsonNode from) {
+        return Tree.type(from).equals("JOIN") ? joined(from.path("left")) + joined(from.path("right")) : 1;
+    }
+
     /** The terms of a node, with their copies. {@code aliases} has those of each alias in the SELECT around it. */
     private long terms(JsonNode node, Map<String, Long> outerAliases) {
         String type = Tree.type(node);
@@ -84,6 +89,7 @@ final class Complexity {
         if (select || type.equals("JOIN") || type.equals("PIVOT")) {
             QueryLimits.check(++relations, MAX_RELATIONS, "SELECTs and joins");
         }
+        QueryLimits.check(joined(node.path("from_table")), MAX_JOINED, "tables in one FROM");
         Map<String, Long> aliases = select ? new HashMap<>(outerAliases) : outerAliases;
         long terms = select ? TERMS_PER_SELECT : node.has("class") ? 1 : 0;
         for (JsonNode child : node) {
