@@ -143,7 +143,7 @@ final class TermBinder {
         boolean negated = relation == Relation.NE;
         Scalar first = term(comparison.left(), Primitive.STRING);
         Scalar second = comparedWith(first, comparison.right());
-        boolean folded = first.type() == second.type() && (ignoresCase(first) || ignoresCase(second));
+        boolean folded = first.type().equals(second.type()) && (ignoresCase(first) || ignoresCase(second));
         Scalar term = Operators.compare(
                 negated ? Relation.EQ : relation,
                 folded ? Caseless.fold(first) : first,
