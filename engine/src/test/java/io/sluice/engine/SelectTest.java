@@ -18,9 +18,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class SelectTest extends SqlTestBase {
     private static Scalar.Constant text(String value) {
@@ -205,6 +208,43 @@ class SelectTest extends SqlTestBase {
                 ErrorCode.OVERLOADED,
                 "sql_memory");
         assertThat(sql("SELECT 1 AS a")).isEqualTo("{'a':1}");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void stopsAtMemoryThatDuckDbDoesNotCount() {
+        sqlMemory = 64_000_000;
+        assertRefused(
+                () -> sql("SELECT length(string_agg(repeat('x', 1000) || i)) FROM range(3000000) r(i)"),
+                ErrorCode.OVERLOADED,
+                "sql_memory");
+        assertThat(sql("SELECT count(*) AS n FROM range(20000000) r(i) WHERE i % 2 = 0"))
+                .isEqualTo("{'n':10000000}");
+    }
+
+    @Test
+    void textIsNotRoundedToFitItsPlace() {
+        createTrips(5);
+        Function<String, Map<String, Scalar.Constant>> given = text -> Map.of(
+                "a", new Scalar.Constant(Value.of(text), Primitive.STRING),
+                "b", new Scalar.Constant(Value.of("0.5"), Primitive.STRING));
+        for (String test :
+                List.of("id = $a", "id IN ($a, 9)", "id + 0 = $a", "id BETWEEN $a AND 3", "id::DECIMAL(5,1) = $a")) {
+            for (String select :
+                    List.of("SELECT id FROM t WHERE name <> $b AND ", "SELECT id, $b AS b FROM t WHERE ")) {
+                assertRefused(
+                        () -> sql(select + test, given.apply("2.96")), ErrorCode.INVALID_QUERY, "'a' does not fit");
+                assertThat(sql(select + test, given.apply("3.00"))).startsWith("{'id':3");
+            }
+        }
+        assertThat(sql("SELECT id FROM t WHERE id / 2 = $a AND name <> $b", given.apply("1.5")))
+                .isEqualTo("{'id':3}");
+    }
+
+    @Test
+    void anErrorAdvisesNoSetting() {
+        assertThat(assertRefused(() -> sql("SELECT 1 // 0"), ErrorCode.INVALID_QUERY, "TRY"))
+                .doesNotContain("SET");
     }
 
     @Test

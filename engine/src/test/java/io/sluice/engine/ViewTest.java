@@ -132,6 +132,20 @@ class ViewTest extends ViewTestBase {
     }
 
     @Test
+    void floatingSumsAreComputedOnceForAllPages() {
+        createTrips(10);
+        view("inexact", "SELECT id, sum(id / 10) AS total FROM t GROUP BY 1 ORDER BY total");
+        view("exact", "SELECT id, sum(id) AS total FROM t GROUP BY 1 ORDER BY total");
+        for (String view : views.keySet()) {
+            assertThat(all(view, "$first=3")).hasSize(10);
+        }
+        settle();
+
+        assertThat(get("inexact", "$first=3").source()).isEqualTo(Source.INDEX);
+        assertThat(get("exact", "$first=3").source()).isEqualTo(Source.DUCKDB);
+    }
+
+    @Test
     void aCursorEndsWhenTheSourcesChange() {
         DeltaFixture trips = createTrips(10);
         view("v", "SELECT id + 1 AS id FROM t");

@@ -35,6 +35,7 @@ public final class BufferPool implements AutoCloseable {
     private final DuckDb database;
     private final Scanner scanner;
     private final Copies copies;
+    private final MemoryWatch memory;
     private final Cancellation closing = new Cancellation();
     private final ExecutorService builder =
             Executors.newSingleThreadExecutor(Threads.named("copy", Thread.MIN_PRIORITY));
@@ -48,6 +49,12 @@ public final class BufferPool implements AutoCloseable {
         this.database = shared.confinedSibling(memoryBytes, folders);
         this.scanner = scanner;
         this.copies = new Copies(shared, database, scanner, cache, memoryBytes);
+        this.memory = new MemoryWatch(memoryBytes);
+    }
+
+    /** Cancels a statement if, before the result is closed, memory that DuckDB does not count grows too far. */
+    public Cancellation.Registration watchMemory(Cancellation statement) {
+        return memory.watch(statement);
     }
 
     /** Where users' SQL runs, under a memory limit of its own. */
@@ -112,6 +119,7 @@ public final class BufferPool implements AutoCloseable {
     public void close() {
         closing.cancel(new SluiceException(ErrorCode.OVERLOADED, "The server is shutting down."));
         Threads.stop(builder);
+        memory.close();
         hotTables().forEach(HotTable::close);
         database.close();
     }

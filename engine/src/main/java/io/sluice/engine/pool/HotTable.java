@@ -15,8 +15,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A table that SQL has read: its copy, and whether a new one is due. That is so once two scans or more have read as
- * many rows from the files as the table has, so the work of copying stays in proportion to the work that it saves. Safe for concurrent
- * use.
+ * many rows from the files as the table has, so the work of copying stays in proportion to the work that it saves. Safe
+ * for concurrent use.
  */
 final class HotTable {
     private static final Logger LOG = LoggerFactory.getLogger(HotTable.class);

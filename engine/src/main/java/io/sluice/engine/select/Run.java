@@ -42,14 +42,16 @@ final class Run implements AutoCloseable {
     private final BufferPool pool;
     private final Cancellation cancellation;
     private final Session session;
+    private final Cancellation.Registration memoryWatch;
     private final List<TableScan> scans = new ArrayList<>();
     private int barriers;
     private boolean readsHiddenRows;
 
-    private Run(BufferPool pool, Cancellation cancellation) {
+    private Run(BufferPool pool, Cancellation request) {
         this.pool = pool;
-        this.cancellation = cancellation;
+        this.cancellation = request.child();
         this.session = new Session(pool.database(), cancellation);
+        this.memoryWatch = pool.watchMemory(cancellation);
     }
 
     /** Does some work on a new run, and closes that. */
@@ -127,7 +129,8 @@ final class Run implements AutoCloseable {
 
     @Override
     public void close() {
-        try (session) {
+        try (session;
+                memoryWatch) {
             scans.forEach(TableScan::close);
         }
     }

@@ -15,6 +15,7 @@ import io.sluice.model.query.QueryLimits;
 import io.sluice.model.type.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -52,13 +53,15 @@ final class Shapes {
             List<Scalar.Constant> parameters,
             Cancellation cancellation) {
         Key key = new Key(statement.text(), inputs, statement.shapesByParameters() ? parameters : List.of());
+        Supplier<String> with = () -> statement.with(input -> empty(requireNonNull(inputs.get(input))));
         Shape shape = shapes.getIfPresent(key);
         if (shape == null) {
-            String with = statement.with(input -> empty(requireNonNull(inputs.get(input))));
             // DESCRIBE renames nothing when it is given the SELECT itself, so a plain subquery will not do.
-            shape = describe(with + "SELECT * FROM (DESCRIBE " + statement.text() + ")", parameters, cancellation);
+            shape = describe(
+                    with.get() + "SELECT * FROM (DESCRIBE " + statement.text() + ")", parameters, cancellation);
             shapes.put(key, shape);
         }
+        TextParameters.check(database, () -> with.get() + statement.text(), statement.parameters(), parameters);
         return shape;
     }
 

@@ -16,7 +16,7 @@ final class SqlFailures {
 
     /** DuckDB goes on with the statement that it ran, or with advice on its settings. */
     private static final Pattern APPENDIX =
-            Pattern.compile("(?s)(\\n\\s*LINE \\d+:|\\n\\s*Candidate functions:|Use \"SET |Stack Trace).*");
+            Pattern.compile("(?s)(\\n\\s*LINE \\d+:|\\n\\s*Candidate functions:|Use \"SET |, or SET |Stack Trace).*");
 
     private SqlFailures() {}
 

@@ -4,9 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.duckdb.Sql;
-import io.sluice.model.type.Field;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -32,13 +30,7 @@ final class ViewOrder {
                     + (key.path("null_order").asText().contains("FIRST") ? " NULLS FIRST" : "");
             places.stream().filter(used::add).forEach(i -> keys.add(Sql.column(i) + direction));
         }
-        List<Field> columns = view.columns();
-        // A sum of floating numbers can differ in its last digit from one run to the next, so those decide last.
-        IntStream.range(0, columns.size())
-                .boxed()
-                .sorted(Comparator.comparing(i -> columns.get(i).type().isFloating()))
-                .filter(used::add)
-                .forEach(i -> keys.add(Sql.column(i)));
+        IntStream.range(0, view.columns().size()).filter(used::add).forEach(i -> keys.add(Sql.column(i)));
         return Optional.of(keys);
     }
 
