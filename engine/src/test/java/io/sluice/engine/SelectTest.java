@@ -214,10 +214,12 @@ class SelectTest extends SqlTestBase {
     @EnabledOnOs(OS.LINUX)
     void stopsAtMemoryThatDuckDbDoesNotCount() {
         sqlMemory = 64_000_000;
+        System.gc(); // heap that is reserved but untouched would hide some of the growth
+        String megabyte = "replace(repeat('x', 1000 + i % 2), 'x', repeat('y', 1000))";
         assertRefused(
-                () -> sql("SELECT length(string_agg(repeat('x', 1000) || i)) FROM range(3000000) r(i)"),
+                () -> sql("SELECT sum(length(" + megabyte + ")) FROM range(20000) r(i)"),
                 ErrorCode.OVERLOADED,
-                "sql_memory");
+                "took too much memory");
         assertThat(sql("SELECT count(*) AS n FROM range(20000000) r(i) WHERE i % 2 = 0"))
                 .isEqualTo("{'n':10000000}");
     }
@@ -239,6 +241,13 @@ class SelectTest extends SqlTestBase {
         }
         assertThat(sql("SELECT id FROM t WHERE id / 2 = $a AND name <> $b", given.apply("1.5")))
                 .isEqualTo("{'id':3}");
+    }
+
+    @Test
+    void repeatsBytesAsItDoesTextsAndLists() {
+        assertThat(sql("SELECT decode(repeat('a'::BLOB, 2)) AS a, repeat('b', 2) AS b, repeat([1], 2) AS c"))
+                .isEqualTo("{'a':'aa','b':'bb','c':[1,1]}");
+        assertRefused(() -> sql("SELECT repeat('a'::BLOB, 2000000)"), ErrorCode.LIMIT_EXCEEDED, "1000000");
     }
 
     @Test

@@ -21,7 +21,7 @@ final class Generators {
                     ? "n"
                     : "CASE WHEN " + length + " > 1000000 THEN error(" + Sql.string(REFUSAL) + ") ELSE n END";
             return "(" + parameters + ") AS system.main." + function + "("
-                    + parameters.replace(" BIGINT", "").replace("n", bounded) + ")";
+                    + parameters.replaceAll(" [A-Z]+", "").replace("n", bounded) + ")";
         }
     }
 
@@ -30,7 +30,10 @@ final class Generators {
     /** The statement that bounds a function, if it needs one. */
     static Optional<String> guard(String function) {
         List<Form> forms = switch (function) {
-            case "repeat" -> List.of(new Form("a, n", "length(a) * n::DOUBLE"));
+            case "repeat" ->
+                List.of(
+                        new Form("a BLOB, n", "octet_length(a) * n::DOUBLE"),
+                        new Form("a, n", "length(a) * n::DOUBLE"));
             case "lpad", "rpad" -> List.of(new Form("a, n, b", "n::DOUBLE"));
             case "list_resize", "array_resize" ->
                 List.of(new Form("a, n", "n::DOUBLE"), new Form("a, n, b", "n::DOUBLE"));
