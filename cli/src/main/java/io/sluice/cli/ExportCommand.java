@@ -7,6 +7,7 @@ import io.sluice.cloud.StorageUrl;
 import io.sluice.duckdb.DuckDb;
 import io.sluice.engine.export.Destination;
 import io.sluice.engine.export.Export;
+import io.sluice.model.Names;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,12 @@ final class ExportCommand implements Runnable {
     public void run() {
         Address target = target();
         LakeOptions.Selection selection = lake.select(environment);
+        for (String view : selection.configFile().config().views().keySet()) {
+            if (tables.contains(view)) {
+                throw lake.wrongUsage("--table: " + Names.quote(view)
+                        + " is a view, and only tables are exported. Save it with 'sluice sql --format parquet'.");
+            }
+        }
         try (Workspace workspace = Workspace.open(environment, selection.configFile())) {
             Destination destination = switch (target) {
                 case Address.Local local -> new Destination.Local(local.path());

@@ -119,6 +119,30 @@ class ExportTest {
     }
 
     @Test
+    void aFailureToWriteIsNotBlamedOnTheTable() throws IOException {
+        StructType texts = new StructType(List.of(new Field("text", Primitive.STRING)));
+        ParquetFixture.write(home.resolve("lake/long/a.parquet"), texts, List.of(List.of("x".repeat(40 << 20))));
+        Files.writeString(home.resolve("s.yaml"), "{lake: lake, limits: {sql_memory: 64MB}}");
+
+        assertThat(run.toEnd("export", "--config", "s.yaml", "--to", "out.duckdb"))
+                .isOne();
+
+        assertThat(run.err.toString())
+                .contains("Cannot write", "limits.sql_memory")
+                .doesNotContain("--table");
+    }
+
+    @Test
+    void saysThatAViewIsNotExported() throws IOException {
+        Files.writeString(home.resolve("s.yaml"), "{lake: lake, views: {one: {sql: SELECT 1}}}");
+
+        assertThat(run.toEnd("export", "--config", "s.yaml", "--to", "out.duckdb", "--table", "one"))
+                .isEqualTo(2);
+
+        assertThat(run.err.toString()).contains("'one' is a view");
+    }
+
+    @Test
     void refusesWhatWouldHarmAnotherFile() throws IOException {
         assertThat(run.toEnd("export", "lake", "--to", "lake/data.parquet")).isEqualTo(2);
         Files.createFile(home.resolve("out.duckdb.wal"));
@@ -133,6 +157,10 @@ class ExportTest {
         assumeTrue(kind.isInstalled(), kind + " is not installed");
         try (Emulator emulator = Emulator.start(kind, home.resolve("emulator"))) {
             run.variables.putAll(emulator.environment(emulator.port()));
+
+            assertThat(run.toEnd("export", "lake", "--to", emulator.url() + "-missing/a.duckdb"))
+                    .isOne();
+            assertThat(run.err.toString()).contains("Cannot write", "-missing").doesNotContain("sales.orders");
 
             assertThat(run.toEnd("export", "lake", "--to", emulator.url() + "/exports/a.duckdb"))
                     .as(run.err::toString)

@@ -49,6 +49,7 @@ import reactor.adapter.JdkFlowAdapter;
 
 /** A Blob container, an ADLS Gen2 file system or a OneLake workspace, all through the Blob API. */
 final class AzureContainer extends CloudContainer {
+    private static final int BAD_REQUEST = 400;
     private static final String FOLDER_FLAG = "hdi_isfolder";
     private static final HttpHeaderName ERROR_CODE = HttpHeaderName.fromString("x-ms-error-code");
     private static final HttpHeaderName RESOURCE_TYPE = HttpHeaderName.fromString("x-ms-resource-type");
@@ -166,17 +167,21 @@ final class AzureContainer extends CloudContainer {
     }
 
     @Override
-    public Upload upload(String key, long size) {
+    public Upload upload(String key, long size) throws IOException {
         BlockBlobClient blob = blobs.getBlobClient(key).getBlockBlobClient();
         // Blocks belong to the blob, so two uploads to it must not name theirs alike.
         UUID upload = UUID.randomUUID();
+        // No call begins an upload. Committing a block that was never sent changes nothing, and is a bad request only
+        // to those who may write.
+        call(Access.WRITE, key, answer -> answer.status() == BAD_REQUEST, true, () -> {
+            blob.commitBlockList(List.of(blockName(upload, 0)), true);
+            return true;
+        });
         SortedMap<Integer, String> blocks = new TreeMap<>();
         return new Upload() {
             @Override
             public void add(int number, long offset, byte[] part) throws IOException {
-                String block = Base64.getEncoder()
-                        .encodeToString(String.format(Locale.ROOT, "%s-%05d", upload, number)
-                                .getBytes(US_ASCII));
+                String block = blockName(upload, number);
                 write(key, () -> blob.stageBlock(block, BinaryData.fromBytes(part)));
                 blocks.put(number, block);
             }
@@ -190,6 +195,12 @@ final class AzureContainer extends CloudContainer {
             @Override
             public void abort() {}
         };
+    }
+
+    private static String blockName(UUID upload, int number) {
+        return Base64.getEncoder()
+                .encodeToString(
+                        String.format(Locale.ROOT, "%s-%05d", upload, number).getBytes(US_ASCII));
     }
 
     @Override

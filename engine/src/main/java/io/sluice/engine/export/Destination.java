@@ -15,8 +15,8 @@ import java.util.function.DoubleConsumer;
 
 /** Where an export goes. */
 public sealed interface Destination {
-    /** Makes a new local folder to write the file in, which the caller deletes. */
-    Path newWorkshop() throws IOException;
+    /** Checks that the file may be put in place, and makes a local folder to write it in, which the caller deletes. */
+    Path newWorkshop(Cancellation cancellation) throws IOException;
 
     /** Puts a finished file in place of any other, in one step. {@code progress} is told the share of a slow move. */
     void publish(Path file, DoubleConsumer progress, Cancellation cancellation) throws IOException;
@@ -24,7 +24,7 @@ public sealed interface Destination {
     /** A file on this machine. It is written in a hidden folder beside its place, and then renamed. */
     record Local(Path path) implements Destination {
         @Override
-        public Path newWorkshop() throws IOException {
+        public Path newWorkshop(Cancellation cancellation) throws IOException {
             requireReplaceable();
             return Files.createTempDirectory(
                     Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent())), ".sluice-export-");
@@ -60,7 +60,8 @@ public sealed interface Destination {
     /** An object in a store. It is written under the {@code scratch} folder, and then uploaded. */
     record Remote(Container container, String key, Path scratch) implements Destination {
         @Override
-        public Path newWorkshop() throws IOException {
+        public Path newWorkshop(Cancellation cancellation) throws IOException {
+            Uploads.requireWritable(container, key, cancellation);
             return Files.createTempDirectory(scratch, "export-");
         }
 

@@ -68,7 +68,7 @@ public final class Export {
      */
     public long write(Destination destination, DuckDb database, Progress progress, Cancellation cancellation) {
         try (database) {
-            Path workshop = destination.newWorkshop();
+            Path workshop = destination.newWorkshop(cancellation);
             try {
                 Path file = workshop.resolve("export.duckdb");
                 write(file, database, progress, cancellation);
@@ -100,7 +100,7 @@ public final class Export {
                         table.snapshot().liveRows()));
                 try {
                     file.add(table.layout(), table.snapshot(), share);
-                } catch (SluiceException | DuckDbException e) {
+                } catch (SluiceException e) {
                     cancellation.check();
                     throw new SluiceException(
                             ErrorCode.TABLE_UNREADABLE,
@@ -144,6 +144,9 @@ public final class Export {
             case AccessDeniedException _ -> "permission denied";
             case NoSuchFileException _ -> "its folder, container or bucket does not exist";
             case FileAlreadyExistsException _ -> "one of its folders is a file";
+            case DuckDbException full
+            when full.getMessage().contains("Out of Memory Error") ->
+                "it needs more memory than limits.sql_memory allows; raise that";
             default -> String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
         };
     }

@@ -75,7 +75,7 @@ public interface Container {
     /** Writes an object in one step unless there is one. Of concurrent calls, at most one returns true. */
     boolean create(String key, byte[] content) throws IOException;
 
-    /** Begins an object of one byte or more. {@link Uploads} does the rest. */
+    /** Begins an object of one byte or more, if it may be written. {@link Uploads} does the rest. */
     Upload upload(String key, long size) throws IOException;
 
     /** The key that an absolute URL stands for, in any of the cloud's spellings, if it lies in this container. */

@@ -17,6 +17,11 @@ public final class Uploads {
 
     private Uploads() {}
 
+    /** Begins an upload and drops it, so that a refusal comes before the work of making a file. Changes no object. */
+    public static void requireWritable(Container container, String key, Cancellation cancellation) throws IOException {
+        abort(new Calls(container).make(key, cancellation, _ -> container.upload(key, 1)));
+    }
+
     /**
      * Blocks. Readers of the key see the earlier object, if any, or all of the new one. Calls that fail are repeated.
      *
