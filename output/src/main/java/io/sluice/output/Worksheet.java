@@ -144,7 +144,8 @@ final class Worksheet {
             case TIME, TIME_NS ->
                 either(
                         values,
-                        value -> value % perMilli == 0,
+                        value ->
+                                value % perMilli == 0 && value / perMilli < MILLIS_PER_DAY, // 24:00 would show as 00:00
                         clocks(values, perMilli, 0, Style.TIME, Style.TIME_MILLIS),
                         text);
             default ->
