@@ -104,6 +104,8 @@ final class ArrowVectors {
             for (int row = 0; row < rows; row++) {
                 values[row] = Encodings.fromDouble(data.getFloat(row * Float.BYTES));
             }
+        } else if (width == Long.BYTES) {
+            data.asLongBuffer().get(values);
         } else {
             for (int row = 0; row < rows; row++) {
                 values[row] = switch (width) {

@@ -1,8 +1,6 @@
 package io.sluice.duckdb;
 
 import io.sluice.model.Cancellation;
-import io.sluice.model.ErrorCode;
-import io.sluice.model.SluiceException;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Vector;
 import io.sluice.model.plan.Scalar;
@@ -31,6 +29,9 @@ public final class Rows implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Rows.class);
     private static final int BATCH_ROWS = 8192;
 
+    /** DuckDB counts only rows, so a batch of long ones is brought onto the heap in parts of about this size. */
+    private static final long BATCH_BYTES = 8 << 20;
+
     /** Users' SQL can make rows of any size, and their copy must fit the heap. */
     private static final int SESSION_BATCH_ROWS = 2048;
 
@@ -45,6 +46,9 @@ public final class Rows implements AutoCloseable {
     private final List<Scalar.Constant> parameters;
     private final boolean ownsConnection;
     private final ArrowReader reader;
+
+    /** How many rows of the reader's batch have been given. */
+    private int given;
 
     Rows(
             DuckDBConnection connection,
@@ -141,23 +145,28 @@ public final class Rows implements AutoCloseable {
     public @Nullable Batch next() {
         cancellation.check();
         try {
-            if (!reader.loadNextBatch()) {
-                // An interrupted query must never look like one that ended.
-                cancellation.check();
-                return null;
+            VectorSchemaRoot loaded = reader.getVectorSchemaRoot();
+            if (given >= loaded.getRowCount()) {
+                if (!reader.loadNextBatch()) {
+                    // An interrupted query must never look like one that ended.
+                    cancellation.check();
+                    return null;
+                }
+                given = 0;
             }
-            VectorSchemaRoot root = reader.getVectorSchemaRoot();
-            if (!ownsConnection && bytes(root) > MAX_SESSION_BATCH_BYTES) {
-                throw new SluiceException(
-                        ErrorCode.LIMIT_EXCEEDED,
-                        "The rows are over the limit of 256 MB for " + SESSION_BATCH_ROWS
-                                + " in a row. Select less of each.");
+            long bytes = 1;
+            for (FieldVector vector : loaded.getFieldVectors()) {
+                bytes += vector.getBufferSize();
             }
-            List<Vector> columns = new ArrayList<>(types.size());
-            for (int i = 0; i < types.size(); i++) {
-                columns.add(ArrowVectors.copy(root.getVector(i), types.get(i)));
+            if (bytes <= BATCH_BYTES) {
+                given = loaded.getRowCount();
+                return copy(loaded);
             }
-            return new Batch(root.getRowCount(), columns);
+            int rows = Math.clamp(loaded.getRowCount() * BATCH_BYTES / bytes, 1, loaded.getRowCount() - given);
+            try (VectorSchemaRoot part = loaded.slice(given, rows)) {
+                given += rows;
+                return copy(part);
+            }
         } catch (IOException e) {
             throw failure(e);
         }
@@ -167,6 +176,14 @@ public final class Rows implements AutoCloseable {
         return root.getFieldVectors().stream()
                 .mapToLong(FieldVector::getBufferSize)
                 .sum();
+    }
+
+    private Batch copy(VectorSchemaRoot rows) {
+        List<Vector> columns = new ArrayList<>(types.size());
+        for (int i = 0; i < types.size(); i++) {
+            columns.add(ArrowVectors.copy(rows.getVector(i), types.get(i)));
+        }
+        return new Batch(rows.getRowCount(), columns);
     }
 
     private DuckDbException failure(Exception cause) {

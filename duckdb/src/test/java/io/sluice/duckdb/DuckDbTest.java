@@ -40,6 +40,35 @@ class DuckDbTest {
     }
 
     @Test
+    void longRowsComeInSmallBatches() {
+        List<DataType> types = List.of(Primitive.INT64, Primitive.STRING);
+        String sql = "SELECT i, repeat('x', 20000) || i FROM range(3000) t(i)";
+        long row = 0;
+        try (Rows rows = database.query(sql, types, new Cancellation())) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                assertThat(batch.retainedBytes()).isLessThan(10 << 20);
+                for (int i = 0; i < batch.rows(); i++, row++) {
+                    assertThat(batch.columns().get(0).value(i)).isEqualTo(Value.of(row));
+                    assertThat(batch.columns().get(1).value(i)).isEqualTo(Value.of("x".repeat(20000) + row));
+                }
+            }
+            assertThat(rows.next()).isNull();
+        }
+        assertThat(row).isEqualTo(3000);
+    }
+
+    @Test
+    void theSerialSiblingHasOneThreadAndTheSamePredicates() {
+        String sql = "SELECT current_setting('threads')::BIGINT FROM range(2) t(i) WHERE ";
+        try (SqlPredicate odd = database.predicate(value -> value == 1);
+                Rows rows = database.serial().query(sql + odd.sql("i"), List.of(Primitive.INT64), new Cancellation())) {
+            assertThat(rows.next())
+                    .extracting(Batch::rows, batch -> batch.columns().getFirst().value(0))
+                    .containsExactly(1, Value.of(1));
+        }
+    }
+
+    @Test
     void literalsComeBackUnchanged() {
         assertRoundTrip(Primitive.BOOLEAN, Value.of(1));
         assertRoundTrip(Primitive.INT8, Value.of(-128));

@@ -15,6 +15,7 @@ import io.sluice.model.type.MapType;
 import io.sluice.model.type.Primitive;
 import io.sluice.model.type.StructType;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -223,6 +224,11 @@ final class ArrowBatch {
             for (int row = span.from(); row < span.to(); row++, at += width) {
                 JsonBuffer.putWord(out, at, Floats.bits(values[span.index(row)], width));
             }
+        } else if (width == Long.BYTES && span.codes() == null) {
+            ByteBuffer.wrap(out, start, span.rows() * width)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asLongBuffer()
+                    .put(values, span.from(), span.rows());
         } else if (width > Long.BYTES) {
             for (int row = span.from(); row < span.to(); row++, at += width) {
                 long value = values[span.index(row)];

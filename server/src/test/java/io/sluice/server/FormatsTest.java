@@ -68,8 +68,9 @@ class FormatsTest extends ServerTestBase {
         assertReadsBack("&$filter=id lt 0", "*", "false");
     }
 
-    @Test
-    void deeplyNestedValuesReadBackEqual() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"30001,0", "4001,5000"}) // a batch of long rows is divided
+    void deeplyNestedValuesReadBackEqual(int count, int padding) throws Exception {
         List<Object> nulls = row((Object) null);
         List<List<Object>> shapes = List.of(
                 row(List.of(List.of(1, 2), List.of(), nulls), Map.of("a", row(true, List.of("x", ""))), Map.of(1, 0.5)),
@@ -81,8 +82,12 @@ class FormatsTest extends ServerTestBase {
                 schema(
                         "grid", new ListType(new ListType(INT32)),
                         "tags", new MapType(STRING, schema("on", BOOLEAN, "words", new ListType(STRING))),
-                        "weights", new MapType(INT32, DOUBLE)),
-                rows(30_001, i -> shapes.get(i % 7 % 4)));
+                        "weights", new MapType(INT32, DOUBLE),
+                        "padding", STRING),
+                rows(count, i -> {
+                    List<Object> shape = shapes.get(i % 7 % 4);
+                    return row(shape.get(0), shape.get(1), shape.get(2), "x".repeat(padding));
+                }));
         assertReadsBack("", "*", "true");
     }
 
@@ -224,6 +229,12 @@ class FormatsTest extends ServerTestBase {
                         "'1900-01-01",
                         "'2024-01-31T12:00:00.000001",
                         "");
+    }
+
+    @Test
+    void xlsxWritesTheEndOfADayAsText() throws Exception {
+        sql("COPY (SELECT unnest([TIME '12:00:00', TIME '24:00:00']) AS t) TO '" + source() + "'");
+        assertThat(cells(get("/api/t?$format=xlsx"))).containsExactly("'t", "0.5", "'24:00:00");
     }
 
     @Test
