@@ -1,6 +1,8 @@
 package io.sluice.duckdb;
 
 import io.sluice.model.Cancellation;
+import io.sluice.model.ErrorCode;
+import io.sluice.model.SluiceException;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Vector;
 import io.sluice.model.plan.Scalar;
@@ -154,9 +156,12 @@ public final class Rows implements AutoCloseable {
                 }
                 given = 0;
             }
-            long bytes = 1;
-            for (FieldVector vector : loaded.getFieldVectors()) {
-                bytes += vector.getBufferSize();
+            long bytes = bytes(loaded);
+            if (!ownsConnection && bytes > MAX_SESSION_BATCH_BYTES) {
+                throw new SluiceException(
+                        ErrorCode.LIMIT_EXCEEDED,
+                        "The rows are over the limit of 256 MB for " + SESSION_BATCH_ROWS
+                                + " in a row. Select less of each.");
             }
             if (bytes <= BATCH_BYTES) {
                 given = loaded.getRowCount();
