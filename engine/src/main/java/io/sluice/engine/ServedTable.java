@@ -18,7 +18,6 @@ import io.sluice.model.query.QueryParser;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -203,8 +202,7 @@ final class ServedTable {
         Set<Scalar> terms = new LinkedHashSet<>();
         for (String column : settings.choice() == EngineChoice.DUCKDB ? List.<String>of() : own.warm()) {
             try {
-                Query select =
-                        QueryParser.parse(List.of(Map.entry("$select", '"' + column.replace("\"", "\"\"") + '"')));
+                Query select = QueryParser.select(List.of(column));
                 terms.addAll(Search.terms(state.binder(Policy.ALLOW_ALL).bind(select)));
             } catch (SluiceException e) {
                 LOG.warn("Cannot warm a column of {}: {}", state.name(), e.getMessage());

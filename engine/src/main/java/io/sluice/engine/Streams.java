@@ -4,6 +4,7 @@ import io.sluice.index.search.Search;
 import io.sluice.index.search.Unanswered;
 import io.sluice.index.search.Work;
 import io.sluice.model.Cancellation;
+import io.sluice.model.Threads;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Page;
 import io.sluice.model.batch.RowStream;
@@ -12,7 +13,6 @@ import io.sluice.model.plan.Resume;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -112,14 +112,11 @@ final class Streams implements RowStream {
     }
 
     private <T extends @Nullable Object> T inTurn(Lane lane, Supplier<T> step) {
-        try {
-            return inTime(lane.supply(() -> {
-                cancellation.check();
-                return step.get();
-            })::join);
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
+        CompletableFuture<T> result = lane.supply(() -> {
+            cancellation.check();
+            return step.get();
+        });
+        return inTime(() -> Threads.await(result));
     }
 
     private <T extends @Nullable Object> T inTime(Supplier<T> step) {

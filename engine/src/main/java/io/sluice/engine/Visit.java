@@ -8,6 +8,7 @@ import io.sluice.lake.catalog.Catalog;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.Threads;
 import io.sluice.model.batch.Page;
 import io.sluice.model.bind.Binder;
 import io.sluice.model.bind.Policy;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -164,9 +164,7 @@ final class Visit implements Tables {
         }
         Cancellation own = waiting.child();
         try {
-            return deadlines.enforce(step.apply(own), own).join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            return Threads.await(deadlines.enforce(step.apply(own), own));
         } finally {
             own.cancel(new SluiceException(ErrorCode.CANCELLED, "The query has been answered."));
         }

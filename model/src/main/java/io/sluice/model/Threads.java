@@ -1,11 +1,14 @@
 package io.sluice.model;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Background threads, which never keep the process alive. */
 public final class Threads {
@@ -27,6 +30,15 @@ public final class Threads {
             thread.setPriority(priority);
             return thread;
         };
+    }
+
+    /** Waits for a result. A failure is thrown as it was on the other thread, without the future's wrapper. */
+    public static <T extends @Nullable Object> T await(CompletableFuture<T> result) {
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
     }
 
     /** Waits a short while for the tasks, which must have been told to stop. Interrupting would close their files. */

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -92,11 +91,7 @@ final class Pipeline {
         while (unwritten.size() > left
                 || (!unwritten.isEmpty() && unwritten.element().part().isDone())) {
             Pending next = unwritten.remove();
-            try {
-                next.part().join().writeTo(out);
-            } catch (CompletionException e) {
-                throw e.getCause() instanceof RuntimeException cause ? cause : e;
-            }
+            Threads.await(next.part()).writeTo(out);
             spare.add(next.buffer());
         }
     }

@@ -14,6 +14,7 @@ import io.sluice.duckdb.Session;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.Threads;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.query.QueryLimits;
 import io.sluice.model.type.DataType;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Checks a SELECT with DuckDB's own parser, which needs no lake. Safe for concurrent use; every call blocks. */
@@ -84,14 +84,8 @@ public final class SqlParser {
 
     /** DuckDB recurses once for each table of a FROM, and a native stack that overflows ends the process. */
     private static Statement onLargeStack(Supplier<Statement> parsing) {
-        try {
-            return CompletableFuture.supplyAsync(
-                            parsing,
-                            Thread.ofPlatform().name("sluice-parser").daemon().stackSize(STACK_BYTES)::start)
-                    .join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
+        return Threads.await(CompletableFuture.supplyAsync(
+                parsing, Thread.ofPlatform().name("sluice-parser").daemon().stackSize(STACK_BYTES)::start));
     }
 
     private Statement read(String sql, Map<String, DataType> nulls) {

@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -94,9 +93,7 @@ final class StoredViews implements AutoCloseable {
                         key, _ -> CompletableFuture.supplyAsync(() -> build(key, view), builders))
                 .copy();
         try (var _ = cancellation.onCancel(() -> wait.completeExceptionally(cancellation.reason()))) {
-            return wait.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            return Threads.await(wait);
         }
     }
 

@@ -2,13 +2,13 @@ package io.sluice.index.search;
 
 import io.sluice.index.encode.Encoder;
 import io.sluice.model.Cancellation;
+import io.sluice.model.Threads;
 import io.sluice.model.type.DataType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
@@ -136,11 +136,7 @@ public final class Work {
 
         /** Waits only if the helper has started. */
         Optional<S> result() {
-            try {
-                return claimed.compareAndSet(false, true) ? Optional.empty() : Optional.of(done.join());
-            } catch (CompletionException e) {
-                throw e.getCause() instanceof RuntimeException cause ? cause : e;
-            }
+            return claimed.compareAndSet(false, true) ? Optional.empty() : Optional.of(Threads.await(done));
         }
     }
 }

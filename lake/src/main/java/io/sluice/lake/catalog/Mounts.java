@@ -1,6 +1,7 @@
 package io.sluice.lake.catalog;
 
 import io.sluice.model.SluiceException;
+import io.sluice.model.Threads;
 import io.sluice.storage.Parallel;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,7 +11,6 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -101,11 +101,7 @@ final class Mounts {
             }
         }
         overdue.remove(name);
-        try {
-            return listing.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof SluiceException failure ? failure : e;
-        }
+        return Threads.await(listing);
     }
 
     private Listing withoutTakenNames(Listing listing, Optional<String> owner) {

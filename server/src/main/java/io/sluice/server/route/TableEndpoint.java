@@ -10,6 +10,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.Fingerprint;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import io.sluice.model.Threads;
 import io.sluice.model.bind.Access;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.query.Aliases;
@@ -22,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /** A route over a table. It comes to the same query as the table's own URL would, so the index answers it. */
@@ -136,11 +136,7 @@ final class TableEndpoint implements Endpoint {
 
     private List<String> resultOf(Query query, Engine engine) {
         Request request = new Request(route.table().orElseThrow(), query, () -> "", Access.ALL, true, true, _ -> false);
-        try {
-            return ((Answer.Rows) engine.answer(request, new Cancellation()).join())
-                    .columns().stream().map(Plan.Output::name).toList();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
+        Answer.Rows answer = (Answer.Rows) Threads.await(engine.answer(request, new Cancellation()));
+        return answer.columns().stream().map(Plan.Output::name).toList();
     }
 }
