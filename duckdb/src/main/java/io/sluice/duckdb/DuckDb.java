@@ -11,7 +11,6 @@ import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.duckdb.DuckDBConnection;
@@ -36,7 +35,6 @@ public final class DuckDb implements AutoCloseable {
     private final Predicates predicates;
     private final List<String> restrictions;
     private @Nullable Instance instance;
-    private @Nullable DuckDb serial;
     private boolean closed;
 
     public DuckDb(Settings settings) {
@@ -67,21 +65,6 @@ public final class DuckDb implements AutoCloseable {
                         "allow_community_extensions = false",
                         "enable_external_access = false",
                         "lock_configuration = true"));
-    }
-
-    /**
-     * A {@link #sibling}, closed with this one, whose queries run on their caller's thread alone. A long scan in order
-     * uses one thread anyway, and here its caller does not burn a second core in waiting for that one.
-     */
-    public synchronized DuckDb serial() {
-        requireOpen();
-        if (serial == null) {
-            serial = sibling(
-                    settings.memoryBytes(),
-                    Stream.concat(Stream.of("threads = 1"), restrictions.stream())
-                            .toList());
-        }
-        return serial;
     }
 
     private DuckDb sibling(long memoryBytes, List<String> restrictions) {
@@ -136,14 +119,10 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
-    private void requireOpen() {
+    private synchronized Instance instance() {
         if (closed) {
             throw new SluiceException(ErrorCode.OVERLOADED, "The server is shutting down.");
         }
-    }
-
-    private synchronized Instance instance() {
-        requireOpen();
         if (instance == null) {
             instance = new Instance(open(), new RootAllocator());
         }
@@ -184,9 +163,6 @@ public final class DuckDb implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        if (serial != null) {
-            serial.close();
-        }
         if (instance != null) {
             try {
                 instance.root().close();

@@ -58,17 +58,6 @@ class DuckDbTest {
     }
 
     @Test
-    void theSerialSiblingHasOneThreadAndTheSamePredicates() {
-        String sql = "SELECT current_setting('threads')::BIGINT FROM range(2) t(i) WHERE ";
-        try (SqlPredicate odd = database.predicate(value -> value == 1);
-                Rows rows = database.serial().query(sql + odd.sql("i"), List.of(Primitive.INT64), new Cancellation())) {
-            assertThat(rows.next())
-                    .extracting(Batch::rows, batch -> batch.columns().getFirst().value(0))
-                    .containsExactly(1, Value.of(1));
-        }
-    }
-
-    @Test
     void literalsComeBackUnchanged() {
         assertRoundTrip(Primitive.BOOLEAN, Value.of(1));
         assertRoundTrip(Primitive.INT8, Value.of(-128));

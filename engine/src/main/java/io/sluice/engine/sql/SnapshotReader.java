@@ -255,13 +255,10 @@ final class SnapshotReader {
         String sql = selection.withinQuota(rows).select(selection.columns(), Relation.POSITION);
         if (!selection.order().isEmpty() || !inOrder || selection.quota().isPresent()) {
             sql += rows.orderBy(selection.order(), List.of(Relation.POSITION)) + into.limit(offset);
-            read(sql, selection.columns(), into);
-            return;
-        }
-        if (offset > 0 || into.wanted() <= MAX_PARALLEL_LIMIT) {
+        } else if (offset > 0 || into.wanted() <= MAX_PARALLEL_LIMIT) {
             sql += into.limit(offset);
         }
-        read(into.wantsFew() ? database : database.serial(), sql, selection.columns(), into);
+        read(sql, selection.columns(), into);
     }
 
     private List<List<FileSlice>> windows(
@@ -291,19 +288,15 @@ final class SnapshotReader {
         }
     }
 
-    private void read(String sql, List<Scalar> columns, RowSink into) {
-        read(database, sql, columns, into);
-    }
-
     /** {@code sql} gives the columns and then one BIGINT. */
-    private void read(DuckDb reader, String sql, List<Scalar> columns, RowSink into) {
+    private void read(String sql, List<Scalar> columns, RowSink into) {
         if (into.wantsFew()) {
-            try (Rows rows = reader.query(sql, RowBuffer.types(columns), cancellation)) {
+            try (Rows rows = database.query(sql, RowBuffer.types(columns), cancellation)) {
                 into.fill(rows);
             }
             return;
         }
-        try (Session session = new Session(reader, cancellation)) {
+        try (Session session = new Session(database, cancellation)) {
             // DuckDB's reader spins while the buffer fills. The default of 10 MB also overflows the processor's cache.
             session.execute("SET streaming_buffer_size = '1MB'");
             try (Rows rows = session.query(sql, List.of(), RowBuffer.types(columns))) {
