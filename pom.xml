@@ -29,6 +29,7 @@
     <module>server</module>
     <module>cli</module>
     <module>bench</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>
