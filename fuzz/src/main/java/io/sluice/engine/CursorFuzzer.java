@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import io.sluice.fuzz.Inputs;
 import io.sluice.model.Fingerprint;
 import io.sluice.model.plan.Resume;
@@ -8,12 +9,11 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 
-import com.code_intelligence.jazzer.api.FuzzedDataProvider;
-
 /** Neither any text nor any change to a cursor opens, but the cursor itself. */
 public final class CursorFuzzer {
     private static final Fingerprint SCOPE = Fingerprint.of("a query");
-    private static final Cursors CURSORS = new Cursors("a secret for fuzzing", Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
+    private static final Cursors CURSORS =
+            new Cursors("a secret for fuzzing", Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
     private static final String SEALED = CURSORS.seal(
             new Cursor(7, SCOPE, new Resume(1000, 999), Instant.EPOCH, new Cursor.Related(List.of(3L), SCOPE)), SCOPE);
 

@@ -2,11 +2,10 @@ package io.sluice.fuzz;
 
 import io.sluice.engine.EngineChoice;
 import io.sluice.model.plan.Grouping;
+import io.sluice.model.query.Query;
 import io.sluice.model.query.QueryParser;
 import java.util.Optional;
 import java.util.stream.Stream;
-
-import io.sluice.model.query.Query;
 
 /** Any query that parses is answered or refused, and both engines give the same answer. */
 public final class AnswerFuzzer {

@@ -1,6 +1,8 @@
 package io.sluice.fuzz;
 
+import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import io.sluice.engine.EngineChoice;
+import io.sluice.model.query.Query;
 import io.sluice.model.query.QueryParser;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,13 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-import com.code_intelligence.jazzer.api.FuzzedDataProvider;
-import io.sluice.model.query.Query;
-
 /** Whatever becomes of the cache's files between two runs, the second gives the answer of the first. */
 public final class CacheFuzzer {
-    private static final Query QUERY = QueryParser.parse(
-            List.of(Map.entry("$filter", "zone ne 3"), Map.entry("$orderby", "name"), Map.entry("$select", "id,name,place")));
+    private static final Query QUERY = QueryParser.parse(List.of(
+            Map.entry("$filter", "zone ne 3"), Map.entry("$orderby", "name"), Map.entry("$select", "id,name,place")));
     private static final Path CACHE = Inputs.folder();
     private static final String EXPECTED = answer();
 

@@ -1,5 +1,7 @@
 package io.sluice.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import java.io.IOException;
@@ -11,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What the targets share. */
 public final class Inputs {

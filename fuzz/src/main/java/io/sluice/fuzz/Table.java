@@ -1,17 +1,25 @@
 package io.sluice.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.sluice.duckdb.DuckDb;
+import io.sluice.engine.Answer;
 import io.sluice.engine.Engine;
 import io.sluice.engine.EngineChoice;
 import io.sluice.engine.EngineSettings;
+import io.sluice.engine.Request;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.parquet.Footers;
+import io.sluice.lake.scan.Scanner;
 import io.sluice.model.Cancellation;
 import io.sluice.model.Threads;
+import io.sluice.model.bind.Access;
+import io.sluice.model.query.Query;
 import io.sluice.model.type.Field;
 import io.sluice.output.JsonBuffer;
 import io.sluice.output.JsonNumbers;
 import io.sluice.output.JsonObjects;
+import io.sluice.output.JsonRows;
 import io.sluice.storage.DiskCache;
 import io.sluice.storage.LocalStore;
 import io.sluice.testkit.ParquetFixture;
@@ -21,14 +29,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.sluice.engine.Answer;
-import io.sluice.engine.Request;
-import io.sluice.lake.scan.Scanner;
-import io.sluice.model.bind.Access;
-import io.sluice.model.query.Query;
-import io.sluice.output.JsonRows;
 
 /** An engine over a small table of every type, which has relations to itself. */
 final class Table implements AutoCloseable {
@@ -43,7 +43,9 @@ final class Table implements AutoCloseable {
             List.of("name"),
             Map.of(
                     "one", new EngineSettings.Relation("t", Map.of("zone", "id"), Optional.of("many")),
-                    "alike", new EngineSettings.Relation("t", Map.of("flag", "flag", "name", "name"), Optional.empty())));
+                    "alike",
+                            new EngineSettings.Relation(
+                                    "t", Map.of("flag", "flag", "name", "name"), Optional.empty())));
 
     static {
         ParquetFixture.write(LAKE.resolve("t/rows.parquet"), ROWS.schema(), ROWS.rows());
@@ -68,9 +70,12 @@ final class Table implements AutoCloseable {
     String answer(Query query) {
         Request request = new Request("t", query, () -> "", Access.ALL, true, true, _ -> false);
         Answer.Rows rows = (Answer.Rows) Threads.await(engine.answer(request, new Cancellation()));
-        List<Field> fields = rows.columns().stream().map(column -> new Field(column.name(), column.term().type())).toList();
+        List<Field> fields = rows.columns().stream()
+                .map(column -> new Field(column.name(), column.term().type()))
+                .toList();
         JsonBuffer out = new JsonBuffer(1024);
-        new JsonRows(new JsonObjects(fields, JsonNumbers.EXACT), rows.page().batches()).writeSome(out, Integer.MAX_VALUE);
+        new JsonRows(new JsonObjects(fields, JsonNumbers.EXACT), rows.page().batches())
+                .writeSome(out, Integer.MAX_VALUE);
         return new String(out.toByteArray(), UTF_8) + rows.page().count();
     }
 

@@ -14,7 +14,10 @@ public final class ManifestFuzzer {
     private ManifestFuzzer() {}
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
-        PARTS.cache().create(Fingerprint.of(Part.FORMAT, "segments", "table", Integer.toString(1 << 20)), file -> Files.write(file, input));
+        PARTS.cache()
+                .create(
+                        Fingerprint.of(Part.FORMAT, "segments", "table", Integer.toString(1 << 20)),
+                        file -> Files.write(file, input));
         MANIFEST.load();
     }
 }

@@ -1,5 +1,7 @@
 package io.sluice.server;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.sluice.fuzz.Inputs;
 import io.sluice.server.route.ParameterType;
 import io.sluice.server.route.Route;
@@ -11,8 +13,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 /** A route's path, its filter and a URL, with tabs between: the route is refused at once, or copes with the URL. */
 public final class RouteFuzzer {
     private RouteFuzzer() {}
@@ -20,11 +20,12 @@ public final class RouteFuzzer {
     public static void fuzzerTestOneInput(byte[] input) {
         String[] lines = new String(input, ISO_8859_1).split("\t", 3);
         if (lines.length == 3) {
-            routes(lines[0], lines[1]).ifPresent(routes -> Inputs.unlessRefused(() -> {
-                Target target = Target.parse(lines[2]);
-                Links.next("http://localhost", target, "cursor");
-                return Optional.ofNullable(routes.call(target.segments(), target.parameters()));
-            }));
+            routes(lines[0], lines[1])
+                    .ifPresent(routes -> Inputs.unlessRefused(() -> {
+                        Target target = Target.parse(lines[2]);
+                        Links.next("http://localhost", target, "cursor");
+                        return Optional.ofNullable(routes.call(target.segments(), target.parameters()));
+                    }));
         }
     }
 
@@ -32,9 +33,22 @@ public final class RouteFuzzer {
         Map<String, Route.Parameter> parameters = Stream.of(ParameterType.values())
                 .collect(Collectors.toMap(
                         type -> type.name().toLowerCase(Locale.ROOT),
-                        type -> new Route.Parameter(Optional.of(type), Optional.empty(), Optional.empty(), Optional.of(false))));
+                        type -> new Route.Parameter(
+                                Optional.of(type), Optional.empty(), Optional.empty(), Optional.of(false))));
         try {
-            return Inputs.unlessRefused(() -> new Routes(List.of(new Route(Optional.empty(), path, Optional.of("t"), Optional.empty(), parameters, List.of(), List.of(), Map.of("n", "Name"), Optional.of(filter), Optional.empty(), Optional.empty(), true))));
+            return Inputs.unlessRefused(() -> new Routes(List.of(new Route(
+                    Optional.empty(),
+                    path,
+                    Optional.of("t"),
+                    Optional.empty(),
+                    parameters,
+                    List.of(),
+                    List.of(),
+                    Map.of("n", "Name"),
+                    Optional.of(filter),
+                    Optional.empty(),
+                    Optional.empty(),
+                    true))));
         } catch (IllegalArgumentException e) {
             if (e.getClass() != IllegalArgumentException.class) {
                 throw e; // such as a NumberFormatException, whose message was not written for users
