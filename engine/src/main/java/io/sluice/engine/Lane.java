@@ -1,5 +1,7 @@
 package io.sluice.engine;
 
+import io.sluice.model.Cancellation;
+import io.sluice.model.Effort;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Threads;
@@ -28,6 +30,7 @@ final class Lane implements AutoCloseable {
         this.work = work;
         this.threads = threads;
         pool = new ThreadPoolExecutor(threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(queue), factory);
+        Queues.opened(this);
     }
 
     /** Fails with {@link ErrorCode#OVERLOADED} if the queue is full. */
@@ -52,6 +55,18 @@ final class Lane implements AutoCloseable {
         }
     }
 
+    /** The same for a step of a request, which notes how long it waits, and is not run once that is cancelled. */
+    <T> CompletableFuture<T> supply(Cancellation request, Supplier<T> step) {
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        var _ = request.effort().during(Effort.Wait.QUEUE, started);
+        return supply(() -> {
+                    started.complete(true);
+                    request.check();
+                    return step.get();
+                })
+                .whenComplete((_, _) -> started.complete(false));
+    }
+
     /** Runs a task only if a thread is free for it. */
     void offer(Runnable task) {
         if (hasFreeThread()) {
@@ -66,8 +81,17 @@ final class Lane implements AutoCloseable {
         return unfinished.get() < threads;
     }
 
+    String work() {
+        return work;
+    }
+
+    Queues.Depth depth() {
+        return new Queues.Depth(pool.getQueue().size(), pool.getActiveCount());
+    }
+
     @Override
     public void close() {
+        Queues.closed(this);
         Threads.stop(pool);
     }
 }

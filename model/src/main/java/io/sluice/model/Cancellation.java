@@ -6,15 +6,29 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tells running work to stop, and why. The first reason stands. */
+/** Tells running work to stop, and why. The first reason stands. It also carries the work's {@link Effort}. */
 public final class Cancellation {
     private final List<Runnable> listeners = new ArrayList<>(0);
+    private final Effort effort;
     private volatile @Nullable SluiceException reason;
 
     /** Ends a listener's subscription. */
     public interface Registration extends AutoCloseable {
         @Override
         void close();
+    }
+
+    public Cancellation() {
+        this(new Effort());
+    }
+
+    private Cancellation(Effort effort) {
+        this.effort = effort;
+    }
+
+    /** Shared with its children. */
+    public Effort effort() {
+        return effort;
     }
 
     public void cancel(SluiceException why) {
@@ -64,7 +78,7 @@ public final class Cancellation {
 
     /** One that is cancelled with this one, and can also be cancelled alone. */
     public Cancellation child() {
-        Cancellation child = new Cancellation();
+        Cancellation child = new Cancellation(effort);
         Registration link = onCancel(() -> child.cancel(reason()));
         child.onCancel(link::close);
         return child;
