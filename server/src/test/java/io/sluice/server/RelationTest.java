@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.engine.EngineChoice;
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.type.Primitive;
 import io.sluice.testkit.DeltaFixture;
 import java.util.List;
 import java.util.Map;
@@ -116,6 +117,30 @@ class RelationTest extends ServerTestBase {
         assertRows("customers?$top=2&$select=id&$expand=orders($select=id;$orderby=price;$skip=1;$top=1)", """
                 [{"id":1,"orders":[{"id":16}]},{"id":2,"orders":[]}]""");
         assertRows("customers?$top=1&$select=id&$expand=orders($top=0)", "[{\"id\":1,\"orders\":[]}]");
+    }
+
+    @Test
+    void theFirstRelatedRowsKeepTheSignOfZero() {
+        DeltaFixture.create(lake.resolve("refunds"), schema("buyer", INT32, "sum", Primitive.DOUBLE))
+                .append(List.of(row(1, -0.0), row(1, 2.5)));
+        tables.put(
+                "refunds",
+                Declare.key()
+                        .relation("customer", "customers", Map.of("buyer", "id"), "refunds")
+                        .build());
+        views.put(
+                "doubled",
+                new EngineSettings.View(
+                        "SELECT buyer, sum * 2 AS sum FROM refunds", false, EngineSettings.Rights.CALLER));
+        tables.put(
+                "doubled",
+                Declare.key()
+                        .relation("customer", "customers", Map.of("buyer", "id"), "doubled")
+                        .build());
+        assertThat(get("/api/customers?id=1&$select=id&$expand=refunds($top=1),doubled($top=1)")
+                        .ok()
+                        .text())
+                .contains("\"refunds\":[{\"buyer\":1,\"sum\":-0.0}]", "\"doubled\":[{\"buyer\":1,\"sum\":-0.0}]");
     }
 
     @Test

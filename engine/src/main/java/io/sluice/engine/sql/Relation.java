@@ -47,16 +47,23 @@ record Relation(String sql, List<Field> fields) {
 
     /** Each key's rows that sort first, ties being broken by position. They come in no particular order. */
     Relation firstOfEach(Quota quota, List<Plan.SortKey> order) {
-        return firstOfEach(quota, order, List.of(POSITION));
+        // DuckDB turns this test into a quick aggregate that drops the sign of -0.0, so only positions go through it.
+        return where(POSITION + " IN (SELECT " + POSITION + from() + " QUALIFY "
+                + number(quota, order, List.of(POSITION)) + " <= " + quota.rows() + ")");
     }
 
+    /** The same for rows without positions. The square root keeps DuckDB from that aggregate. */
     Relation firstOfEach(Quota quota, List<Plan.SortKey> order, List<String> tieBreakers) {
+        return new Relation(
+                "SELECT *" + from() + " QUALIFY sqrt(" + number(quota, order, tieBreakers) + ") <= sqrt(" + quota.rows()
+                        + ")",
+                fields);
+    }
+
+    private String number(Quota quota, List<Plan.SortKey> order, List<String> tieBreakers) {
         String keys =
                 quota.keys().stream().map(key -> ScalarSql.key(key, fields)).collect(Collectors.joining(", "));
-        return new Relation(
-                "SELECT *" + from() + " QUALIFY row_number() OVER (PARTITION BY " + keys + orderBy(order, tieBreakers)
-                        + ") <= " + quota.rows(),
-                fields);
+        return "row_number() OVER (PARTITION BY " + keys + orderBy(order, tieBreakers) + ")";
     }
 
     Relation head(long rows) {
