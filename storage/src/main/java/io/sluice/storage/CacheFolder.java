@@ -12,8 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -37,7 +35,6 @@ import org.slf4j.LoggerFactory;
  */
 final class CacheFolder {
     private static final Logger LOG = LoggerFactory.getLogger(CacheFolder.class);
-    private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
     private static final Pattern SCRATCH = Pattern.compile("scratch-([0-3][0-9a-f]{15})");
 
     private final Path home;
@@ -88,10 +85,10 @@ final class CacheFolder {
             return;
         }
         if (!Files.isDirectory(home)) {
-            Files.createDirectories(home, PosixFilePermissions.asFileAttribute(PRIVATE));
+            Folders.createPrivate(home);
         }
         requireOwnership();
-        Files.setPosixFilePermissions(home, PRIVATE);
+        Folders.makePrivate(home);
         Files.createDirectories(entries);
         closeLocks();
         locks = FileChannel.open(
@@ -100,7 +97,7 @@ final class CacheFolder {
         Files.createDirectories(scratch);
         for (String name : namesIn(home)) {
             Matcher matcher = SCRATCH.matcher(name);
-            if (matcher.matches()) {
+            if (matcher.matches() && !home.resolve(name).equals(scratch)) {
                 deleteUnlessPinned(HexFormat.fromHexDigitsToLong(matcher.group(1)), home.resolve(name));
             }
         }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.model.Cancellation;
 import io.sluice.model.Fingerprint;
+import io.sluice.model.Tally;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -89,6 +91,11 @@ public final class DiskCache implements AutoCloseable {
         return budgetBytes;
     }
 
+    /** What counts against the budget. */
+    public long usedBytes() {
+        return inventory.bytes();
+    }
+
     /** What is left on the cache's disk. */
     public long freeBytes() {
         return scratch.toFile().getUsableSpace();
@@ -112,13 +119,15 @@ public final class DiskCache implements AutoCloseable {
     /** A damaged entry is deleted and reported absent. */
     public Optional<CacheEntry> find(Fingerprint key) {
         Inventory.Entry entry = inventory.find(key).orElse(null);
-        if (entry == null) {
-            return Optional.empty();
-        }
-        if (!entry.intact()) {
+        if (entry != null && !entry.intact()) {
             entry.delete();
+            entry = null;
+        }
+        if (entry == null) {
+            Tally.DISK_CACHE_MISSES.add(1);
             return Optional.empty();
         }
+        Tally.DISK_CACHE_HITS.add(1);
         entry.touch();
         return Optional.of(entry);
     }
@@ -223,7 +232,7 @@ public final class DiskCache implements AutoCloseable {
             return pin;
         } catch (FileSystemException e) {
             // Stores name their files by relative paths, so an absolute one is the cache's and must not be shown.
-            if (e.getFile() != null && e.getFile().startsWith("/")) {
+            if (e.getFile() != null && new File(e.getFile()).isAbsolute()) {
                 throw new CacheException("the cache folder cannot be written (" + reason(e) + ")", e);
             }
             throw e;

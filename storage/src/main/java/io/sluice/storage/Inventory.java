@@ -1,6 +1,7 @@
 package io.sluice.storage;
 
 import io.sluice.model.Fingerprint;
+import io.sluice.model.Tally;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -64,6 +65,21 @@ final class Inventory {
         } catch (IOException e) {
             LOG.debug("Cannot list the cache", e);
             return Optional.empty();
+        } finally {
+            sendNotices();
+        }
+    }
+
+    long bytes() {
+        try {
+            synchronized (this) {
+                try {
+                    refresh();
+                } catch (IOException e) {
+                    LOG.debug("Cannot list the cache", e);
+                }
+                return bytes;
+            }
         } finally {
             sendNotices();
         }
@@ -168,6 +184,7 @@ final class Inventory {
                 if (folder.remove(candidate.entry.name)) {
                     candidate.entry.forget();
                     clock.evicted(candidate.rank);
+                    Tally.DISK_CACHE_EVICTIONS.add(1);
                 }
             }
         }

@@ -31,8 +31,9 @@ import java.util.stream.Stream;
  * is treated as absent, and so is anything that is neither a regular file nor a folder.
  */
 public final class LocalStore implements ObjectStore {
-    private static final String ATTRIBUTES =
-            "unix:isDirectory,isRegularFile,isSymbolicLink,size,lastModifiedTime,ctime,ino";
+    private static final String ATTRIBUTES = "isDirectory,isRegularFile,isSymbolicLink,size,lastModifiedTime";
+    private static final String UNIX_ATTRIBUTES = "unix:" + ATTRIBUTES + ",ctime,ino";
+    private static final String WINDOWS_ATTRIBUTES = ATTRIBUTES + ",creationTime";
 
     private final Path givenRoot;
     private final Path root;
@@ -143,12 +144,16 @@ public final class LocalStore implements ObjectStore {
     @Override
     public Optional<String> pathOf(String absolute) {
         try {
-            Path path = Path.of(absolute.replaceFirst("^file:(//localhost(?=/))?", ""))
+            String separator = root.getFileSystem().getSeparator();
+            String local = absolute.replaceFirst("^file:(//localhost(?=/))?", "");
+            // A URL has a slash before a Windows drive.
+            Path path = root.getFileSystem()
+                    .getPath(separator.equals("/") ? local : local.replaceFirst("^/+(?=[A-Za-z]:)", ""))
                     .normalize();
             return Stream.of(root, givenRoot)
                     .filter(path::startsWith)
                     .findFirst()
-                    .map(base -> base.relativize(path).toString());
+                    .map(base -> base.relativize(path).toString().replace(separator, "/"));
         } catch (InvalidPathException e) {
             return Optional.empty();
         }
@@ -251,7 +256,9 @@ public final class LocalStore implements ObjectStore {
     /** What one {@code lstat} tells. */
     private record Attributes(Map<String, Object> values) {
         static Attributes of(Path path) throws IOException {
-            return new Attributes(Files.readAttributes(path, ATTRIBUTES, LinkOption.NOFOLLOW_LINKS));
+            boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
+            return new Attributes(
+                    Files.readAttributes(path, unix ? UNIX_ATTRIBUTES : WINDOWS_ATTRIBUTES, LinkOption.NOFOLLOW_LINKS));
         }
 
         boolean is(String kind) {
@@ -262,8 +269,11 @@ public final class LocalStore implements ObjectStore {
             long size = (Long) get("size");
             FileTime modified = (FileTime) get("lastModifiedTime");
             // The change time and the inode give away a rewrite that kept the size and restored the modification time.
-            long changed = ((FileTime) get("ctime")).to(TimeUnit.NANOSECONDS);
-            String version = size + "-" + modified.to(TimeUnit.NANOSECONDS) + "-" + changed + "-" + get("ino");
+            // Windows tells neither.
+            long changed =
+                    ((FileTime) get(values.containsKey("ctime") ? "ctime" : "creationTime")).to(TimeUnit.NANOSECONDS);
+            String version = size + "-" + modified.to(TimeUnit.NANOSECONDS) + "-" + changed + "-"
+                    + values.getOrDefault("ino", 0);
             return new ObjectInfo(path, size, modified.toInstant(), version);
         }
 
