@@ -7,6 +7,8 @@ import io.sluice.index.search.Unanswered;
 import io.sluice.index.search.Unindexed;
 import io.sluice.index.search.Work;
 import io.sluice.model.Cancellation;
+import io.sluice.model.Effort;
+import io.sluice.model.Effort.Detour;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.plan.Scalar;
@@ -69,9 +71,12 @@ final class Execution {
 
     private void proceed(Unanswered.Reason reason) {
         switch (reason) {
-            case TOO_HEAVY -> run(lanes.searches(), () -> search(unlimited()));
+            case TOO_HEAVY -> {
+                note(Detour.HEAVY);
+                run(lanes.searches(), () -> search(unlimited()));
+            }
             case NOT_BUILT -> run(lanes.lookups(), this::findParts);
-            case TOO_LARGE -> scan();
+            case TOO_LARGE -> scan(Detour.TOO_LARGE);
         }
     }
 
@@ -96,9 +101,12 @@ final class Execution {
     private void findParts() {
         Set<Scalar> terms = Search.terms(query.plan());
         boolean forced = workers.choice() == EngineChoice.INDEX;
-        if (attempts.incrementAndGet() > MAX_ATTEMPTS
-                || !(forced || workers.advisor().isWorthBuilding(query, terms))) {
-            scan();
+        if (attempts.incrementAndGet() > MAX_ATTEMPTS) {
+            scan(Detour.NOT_BUILDABLE);
+            return;
+        }
+        if (!forced && !workers.advisor().isWorthBuilding(query, terms)) {
+            scan(Detour.NOT_REPEATED);
             return;
         }
         Gaps gaps = query.table().index().prepare(query.snapshot(), terms);
@@ -106,7 +114,7 @@ final class Execution {
         if (gaps.isEmpty()) {
             search(Work.quick());
         } else if (!gaps.canBeFilled()) {
-            scan();
+            scan(Detour.NOT_BUILDABLE);
         } else if (forced || (partly && workers.advisor().isWorthAwaiting(gaps)) || scanning.getAndSet(true)) {
             fill(gaps);
         } else {
@@ -115,6 +123,7 @@ final class Execution {
     }
 
     private void race(Gaps gaps, boolean partly) {
+        note(Detour.NOT_BUILT);
         AtomicBoolean filling = new AtomicBoolean();
         Runnable fillOnce = () -> {
             if (!filling.getAndSet(true)) {
@@ -134,10 +143,7 @@ final class Execution {
             }
             after(lead).execute(fillOnce);
         }
-        var _ = lane.supply(() -> {
-                    cancellation.check();
-                    return partly && Search.coversInPart(query.plan()) ? mixed(gaps) : sql();
-                })
+        var _ = lane.supply(cancellation, () -> partly && Search.coversInPart(query.plan()) ? mixed(gaps) : sql())
                 .whenComplete((found, failure) -> {
                     if (failure == null) {
                         fillOnce.run();
@@ -154,7 +160,10 @@ final class Execution {
     }
 
     private void fill(Gaps gaps) {
-        var _ = gaps.fill(this::rehearse).thenRun(() -> {
+        CompletableFuture<?> built = gaps.fill(this::rehearse);
+        note(Detour.NOT_BUILT);
+        var _ = cancellation.effort().during(Effort.Wait.BUILD, CompletableFuture.anyOf(built, result));
+        var _ = built.thenRun(() -> {
             if (!result.isDone()) {
                 proceed(Unanswered.Reason.NOT_BUILT);
             }
@@ -169,6 +178,15 @@ final class Execution {
         } catch (Unanswered e) {
             return; // the build failed, or the result is DuckDB's to give
         }
+    }
+
+    private void note(Detour detour) {
+        cancellation.effort().took(detour);
+    }
+
+    private void scan(Detour why) {
+        note(why);
+        scan();
     }
 
     private void scan() {
@@ -212,8 +230,7 @@ final class Execution {
     }
 
     private void run(Lane lane, Runnable step) {
-        var _ = lane.supply(() -> {
-                    cancellation.check();
+        var _ = lane.supply(cancellation, () -> {
                     step.run();
                     return true;
                 })

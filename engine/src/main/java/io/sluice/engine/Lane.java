@@ -35,6 +35,22 @@ final class Lane implements AutoCloseable {
 
     /** Fails with {@link ErrorCode#OVERLOADED} if the queue is full. */
     <T> CompletableFuture<T> supply(Supplier<T> task) {
+        return supply(task, () -> {});
+    }
+
+    /** The same for a step of a request, which notes how long it waits, and is not run once that is cancelled. */
+    <T> CompletableFuture<T> supply(Cancellation request, Supplier<T> step) {
+        Effort.Waiting queued = request.effort().begin(Effort.Wait.QUEUE);
+        return supply(
+                () -> {
+                    queued.close();
+                    request.check();
+                    return step.get();
+                },
+                queued::close);
+    }
+
+    private <T> CompletableFuture<T> supply(Supplier<T> task, Runnable ifRefused) {
         unfinished.incrementAndGet();
         try {
             return CompletableFuture.supplyAsync(
@@ -48,23 +64,12 @@ final class Lane implements AutoCloseable {
                     pool);
         } catch (RejectedExecutionException e) {
             unfinished.decrementAndGet();
+            ifRefused.run();
             return CompletableFuture.failedFuture(new SluiceException(
                     ErrorCode.OVERLOADED,
                     "The limit of " + (pool.getQueue().size() + pool.getQueue().remainingCapacity()) + " waiting "
                             + work + " is reached. Try again shortly."));
         }
-    }
-
-    /** The same for a step of a request, which notes how long it waits, and is not run once that is cancelled. */
-    <T> CompletableFuture<T> supply(Cancellation request, Supplier<T> step) {
-        CompletableFuture<Boolean> started = new CompletableFuture<>();
-        var _ = request.effort().during(Effort.Wait.QUEUE, started);
-        return supply(() -> {
-                    started.complete(true);
-                    request.check();
-                    return step.get();
-                })
-                .whenComplete((_, _) -> started.complete(false));
     }
 
     /** Runs a task only if a thread is free for it. */

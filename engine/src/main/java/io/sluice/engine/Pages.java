@@ -4,6 +4,7 @@ import io.sluice.index.search.Search;
 import io.sluice.index.search.Unanswered;
 import io.sluice.index.search.Work;
 import io.sluice.model.Cancellation;
+import io.sluice.model.Effort.Detour;
 import io.sluice.model.batch.RowStream;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Plan;
@@ -46,6 +47,8 @@ final class Pages {
             }
         } else if (isIndexed(query) && query.needsFinishing()) {
             reason = Unanswered.Reason.TOO_HEAVY;
+        } else {
+            cancellation.effort().took(whyNotCovered(query));
         }
         Execution execution = new Execution(workers, query, cancellation.child());
         Unanswered.Reason why = reason;
@@ -58,7 +61,7 @@ final class Pages {
                 query.plan(),
                 query.resume(),
                 request.nestedAsJson());
-        return results.get(key, bytes(request, query.plan()), () -> execution.start(why));
+        return results.get(key, bytes(request, query.plan()), cancellation.effort(), () -> execution.start(why));
     }
 
     /** Every row from the query's resume point on. May block. */
@@ -68,6 +71,13 @@ final class Pages {
 
     private boolean isCovered(Request request, BoundQuery query) {
         return isIndexed(query) && Search.covers(query.plan(), request.nestedAsJson());
+    }
+
+    private Detour whyNotCovered(BoundQuery query) {
+        if (workers.choice() == EngineChoice.DUCKDB) {
+            return Detour.ENGINE_FORCED;
+        }
+        return query.table().isIndexable() ? Detour.NOT_COVERED : Detour.VIEW_NOT_STORED;
     }
 
     private boolean isIndexed(BoundQuery query) {

@@ -2,8 +2,10 @@ package io.sluice.engine;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.sluice.model.Effort;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Fingerprint;
+import io.sluice.model.Tally;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Page;
 import io.sluice.model.plan.Plan;
@@ -46,20 +48,23 @@ final class ResultCache {
             .executor(Runnable::run)
             .maximumWeight(MAX_BYTES)
             .<Key, Stored>weigher((key, page) -> (int) page.bytes())
+            .evictionListener((_, _, _) -> Tally.RESULT_CACHE_EVICTIONS.add(1))
             .build();
 
     private final Map<Key, CompletableFuture<Outcome>> running = new ConcurrentHashMap<>();
 
     /** {@code keyBytes} is about the heap that the key holds. */
-    CompletableFuture<Result> get(Key key, long keyBytes, Supplier<CompletableFuture<Result>> compute) {
+    CompletableFuture<Result> get(Key key, long keyBytes, Effort effort, Supplier<CompletableFuture<Result>> compute) {
         Stored known = stored.getIfPresent(key);
+        (known != null ? Tally.RESULT_CACHE_HITS : Tally.RESULT_CACHE_MISSES).add(1);
         if (known != null) {
             return CompletableFuture.completedFuture(known.as(Source.CACHE));
         }
         CompletableFuture<Outcome> shared = new CompletableFuture<>();
         CompletableFuture<Outcome> earlier = running.putIfAbsent(key, shared);
         if (earlier != null) {
-            return earlier.thenCompose(outcome -> follow(outcome, key, keyBytes, compute));
+            effort.took(Effort.Detour.SHARED);
+            return earlier.thenCompose(outcome -> follow(outcome, key, keyBytes, effort, compute));
         }
         return compute.get()
                 .thenApply(result -> keep(key, keyBytes, result, shared))
@@ -70,7 +75,7 @@ final class ResultCache {
     }
 
     private CompletableFuture<Result> follow(
-            Outcome earlier, Key key, long keyBytes, Supplier<CompletableFuture<Result>> compute) {
+            Outcome earlier, Key key, long keyBytes, Effort effort, Supplier<CompletableFuture<Result>> compute) {
         Throwable failure = earlier.failure();
         if (failure == null) {
             Stored page = earlier.page();
@@ -78,7 +83,7 @@ final class ResultCache {
         }
         // If the earlier request's client left or its time ran out, one of those that waited takes over.
         return Failures.is(failure, ErrorCode.CANCELLED) || Failures.is(failure, ErrorCode.QUERY_TIMEOUT)
-                ? get(key, keyBytes, compute)
+                ? get(key, keyBytes, effort, compute)
                 : CompletableFuture.failedFuture(failure);
     }
 

@@ -43,10 +43,7 @@ final class SqlRuns implements AutoCloseable {
         CompletableFuture<SqlResult> result = new CompletableFuture<>();
         var _ = ended.thenRun(unfinished::release);
         var _ = deadlines.enforce(ended, cancellation).exceptionally(result::completeExceptionally);
-        var _ = starts.supply(() -> {
-                    cancellation.check();
-                    return selects.run(request, cancellation);
-                })
+        var _ = starts.supply(cancellation, () -> selects.run(request, cancellation))
                 .whenComplete((started, failure) -> {
                     if (failure != null) {
                         ended.complete(true);

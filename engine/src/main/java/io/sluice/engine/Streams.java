@@ -112,10 +112,7 @@ final class Streams implements RowStream {
     }
 
     private <T extends @Nullable Object> T inTurn(Lane lane, Supplier<T> step) {
-        CompletableFuture<T> result = lane.supply(() -> {
-            cancellation.check();
-            return step.get();
-        });
+        CompletableFuture<T> result = lane.supply(cancellation, step);
         return inTime(() -> Threads.await(result));
     }
 

@@ -5,8 +5,10 @@ import io.sluice.lake.DataFile;
 import io.sluice.lake.FileSlice;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.scan.FileSkipping;
+import io.sluice.lake.scan.ScanCounts;
 import io.sluice.lake.scan.Scanner;
 import io.sluice.model.Cancellation;
+import io.sluice.model.Effort;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Threads;
@@ -73,14 +75,20 @@ public final class BufferPool implements AutoCloseable {
         Selection selection = Selection.of(columns, rows);
         List<Field> fields = selection.fields();
         Condition filter = Conditions.and(List.of(rows, wanted));
-        List<FileSlice> slices = IntStream.range(0, snapshot.files().size())
-                .filter(i -> snapshot.files().get(i).liveRows() > 0
-                        && FileSkipping.mayMatch(snapshot.files().get(i), filter))
+        List<FileSlice> all = IntStream.range(0, snapshot.files().size())
                 .mapToObj(i -> new FileSlice(i, 0, snapshot.files().get(i).rows()))
                 .toList();
+        List<FileSlice> slices = all.stream()
+                .filter(slice -> {
+                    DataFile file = snapshot.files().get(slice.file());
+                    return file.liveRows() > 0 && FileSkipping.mayMatch(file, filter);
+                })
+                .toList();
+        ScanCounts.skipped(all, slices, cancellation.effort());
         PooledScan scan = new PooledScan(selection);
         try {
             List<FileSlice> rest = slices.isEmpty() ? slices : addCopy(scan, snapshot, fields, slices);
+            cancellation.effort().add(Effort.Count.ROWS_HOT, ScanCounts.rows(slices) - ScanCounts.rows(rest));
             if (!rest.isEmpty() || slices.isEmpty()) {
                 scan.add(scanner.openWhole(snapshot, fields, rest, filter, cancellation));
             }

@@ -4,6 +4,8 @@ import io.sluice.lake.DataFile;
 import io.sluice.lake.FileSlice;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.scan.FileSkipping;
+import io.sluice.lake.scan.ScanCounts;
+import io.sluice.model.Effort;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Position;
@@ -28,13 +30,15 @@ final class Slices {
     }
 
     /** Leaves out the files that cannot hold a match. */
-    static List<FileSlice> matching(Snapshot snapshot, List<FileSlice> slices, Condition filter) {
-        return slices.stream()
+    static List<FileSlice> matching(Snapshot snapshot, List<FileSlice> slices, Condition filter, Effort effort) {
+        List<FileSlice> kept = slices.stream()
                 .filter(slice -> !Conditions.isNever(filter)
                         && liveRows(snapshot, slice) > 0
                         && FileSkipping.mayMatch(snapshot.files().get(slice.file()), filter))
                 .sorted(Comparator.comparingInt(FileSlice::file).thenComparingLong(FileSlice::fromRow))
                 .toList();
+        ScanCounts.skipped(slices, kept, effort);
+        return kept;
     }
 
     static List<FileSlice> after(List<FileSlice> slices, long position) {

@@ -45,7 +45,7 @@ public final class SqlEngine {
 
     /** One page, held in memory. A page of very large rows ends early, and the next one goes on from there. */
     public Page answer(Snapshot snapshot, Plan plan, Optional<Resume> resume, Cancellation cancellation) {
-        List<FileSlice> slices = Slices.matching(snapshot, Slices.all(snapshot), plan.filter());
+        List<FileSlice> slices = Slices.matching(snapshot, Slices.all(snapshot), plan.filter(), cancellation.effort());
         return averaging(plan, cautious -> {
             SnapshotReader reader = new SnapshotReader(database, scanner, snapshot, cancellation, cautious);
             return page(
@@ -58,7 +58,7 @@ public final class SqlEngine {
 
     /** Every row from {@code resume} on, whatever the plan's page size. DuckDB reads no faster than the caller does. */
     public RowStream stream(Snapshot snapshot, Plan plan, Optional<Resume> resume, Cancellation cancellation) {
-        List<FileSlice> slices = Slices.matching(snapshot, Slices.all(snapshot), plan.filter());
+        List<FileSlice> slices = Slices.matching(snapshot, Slices.all(snapshot), plan.filter(), cancellation.effort());
         return stream(
                 plan,
                 resume,
@@ -175,7 +175,7 @@ public final class SqlEngine {
     /** Reads some slices for a plan without groupings, for the index to merge with its own rows. */
     public Unindexed reader(Snapshot snapshot, List<FileSlice> slices, Plan plan, Cancellation cancellation) {
         SnapshotReader reader = new SnapshotReader(database, scanner, snapshot, cancellation, false);
-        List<FileSlice> matching = Slices.matching(snapshot, slices, plan.filter());
+        List<FileSlice> matching = Slices.matching(snapshot, slices, plan.filter(), cancellation.effort());
         return new Unindexed() {
             @Override
             public List<Batch> rows(List<Scalar> columns, Optional<Boundary> after, int limit) {

@@ -148,6 +148,7 @@ public final class Scanner {
                     : sorted.stream()
                             .map(slice -> lease(snapshot, slice, releases))
                             .toList();
+            ScanCounts.scanned(parts.stream().map(Part::slice).toList(), cancellation.effort());
             List<StoredField> stored = storedColumns(snapshot, columns);
             Branches division = new Branches(snapshot.storedColumns(), stored);
             List<Branch> ordered = division.inOrder(parts);

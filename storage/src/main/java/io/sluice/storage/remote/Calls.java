@@ -1,6 +1,8 @@
 package io.sluice.storage.remote;
 
 import io.sluice.model.Cancellation;
+import io.sluice.model.Effort;
+import io.sluice.model.Tally;
 import io.sluice.storage.RefusedException;
 import io.sluice.storage.UnavailableException;
 import java.io.IOException;
@@ -53,7 +55,7 @@ final class Calls {
 
     /** {@code path} is what the call is about, as its caller knows it. */
     <T> T make(String path, Cancellation cancellation, Call<T> call) throws IOException {
-        try {
+        try (var _ = cancellation.effort().begin(Effort.Wait.FETCH)) {
             return repeat(cancellation, call);
         } catch (AccessDeniedException e) {
             throw new RefusedException(path, e.getReason());
@@ -73,6 +75,8 @@ final class Calls {
             long start = System.nanoTime();
             try {
                 cancellation.check();
+                Tally.REMOTE_CALLS.add(1);
+                cancellation.effort().add(Effort.Count.REMOTE_CALLS, 1);
                 T result = call.on(container);
                 downUntil = start;
                 return result;
@@ -94,11 +98,14 @@ final class Calls {
                 downUntil = now + PATIENCE.toNanos();
             }
             if (exhausted || (attempt >= MIN_ATTEMPTS && downUntil - now > 0)) {
+                Tally.REMOTE_FAILURES.add(1);
                 throw new UnavailableException(
                         "The store " + container.id() + " is unavailable (" + failure.getMessage() + ")", failure);
             }
             LOG.debug("Repeating a call to {}: {}", container.id(), failure.getMessage());
             sleep(pause, cancellation);
+            Tally.REMOTE_RETRIES.add(1);
+            cancellation.effort().add(Effort.Count.REMOTE_RETRIES, 1);
         }
     }
 

@@ -3,6 +3,8 @@ package io.sluice.storage.remote;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.model.Cancellation;
+import io.sluice.model.Effort;
+import io.sluice.model.Tally;
 import io.sluice.storage.ObjectInfo;
 import io.sluice.storage.ReplacedException;
 import java.io.IOException;
@@ -92,6 +94,8 @@ final class Transfer {
             sink.accept(position, ByteBuffer.wrap(buffer, 0, wanted));
             position += wanted;
             location.calls().progress().arrived(wanted);
+            Tally.REMOTE_BYTES.add(wanted);
+            cancellation.effort().add(Effort.Count.REMOTE_BYTES, wanted);
         }
     }
 }
