@@ -1,10 +1,8 @@
 package io.sluice.cli;
 
-import io.sluice.lake.Snapshot;
-import io.sluice.lake.TableFormat;
-import io.sluice.lake.catalog.Listing;
-import io.sluice.lake.catalog.Reading;
+import io.sluice.engine.Inventory;
 import io.sluice.model.Cancellation;
+import io.sluice.model.bind.Access;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -28,10 +26,10 @@ final class TablesCommand implements Runnable {
     @Override
     public void run() {
         LakeOptions.Selection selection = lake.select(environment);
-        Listing listing;
+        Inventory listing;
         try (Workspace workspace = Workspace.open(environment, selection.configFile());
                 Deployment deployment = Deployment.brief(workspace, selection.sources())) {
-            listing = deployment.engine().list(new Cancellation()).join();
+            listing = deployment.engine().list(Access.ALL, new Cancellation()).join();
         }
         if (listing.tables().isEmpty()) {
             err.println("No readable Delta, Iceberg, Parquet, CSV or JSON table is in " + selection.sources() + ".");
@@ -45,20 +43,19 @@ final class TablesCommand implements Runnable {
         }
     }
 
-    private void print(List<Reading> tables) {
+    private void print(List<Inventory.Table> tables) {
         int width = tables.stream().mapToInt(table -> table.name().length()).reduce("TABLE".length(), Math::max);
         String layout = "%-" + width + "s  %-7s  %19s  %12s  %7s%n";
         out.printf(layout, "TABLE", "FORMAT", "VERSION", "ROWS", "COLUMNS");
-        for (Reading table : tables) {
-            Snapshot snapshot = table.snapshot();
-            String version = snapshot.format().hasHistory() ? Long.toString(snapshot.version()) : "-";
+        for (Inventory.Table table : tables) {
+            String version = table.format().hasHistory() ? Long.toString(table.version()) : "-";
             out.printf(
                     layout,
                     Terminal.printable(table.name()),
-                    snapshot.format(),
+                    table.format(),
                     version,
-                    snapshot.format() == TableFormat.VIEW ? "-" : snapshot.liveRows(),
-                    snapshot.schema().fields().size());
+                    table.rows().isPresent() ? table.rows().getAsLong() : "-",
+                    table.columns().size());
         }
     }
 }

@@ -39,6 +39,7 @@ final class CallSql {
             case FLOOR -> "floor(" + roundable(a, first) + ")";
             case CEILING -> "ceil(" + roundable(a, first) + ")";
             case WIDEN -> a;
+            case TRY -> "try(" + a + ")";
             case EQUAL -> unpruned(a, first) + " IS NOT DISTINCT FROM " + unpruned(b, last);
             case LESS -> "coalesce(" + unpruned(a, first) + " < " + unpruned(b, last) + ", false)";
             case LESS_OR_EQUAL ->

@@ -13,6 +13,7 @@ import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.batch.Page;
 import io.sluice.model.bind.Access;
+import io.sluice.model.bind.Binder;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Resume;
 import io.sluice.model.query.Query;
@@ -58,7 +59,7 @@ final class Answers implements AutoCloseable {
     /** See {@link Engine#check}. */
     List<Engine.Fault> check(String name) {
         Request request = new Request(name, QueryParser.parse(List.of()), () -> "", Access.ALL, true, true, _ -> false);
-        Visit visit = new Visit(tables, pages, deadlines, request, List.of()).mayWait(new Cancellation());
+        Visit visit = new Visit(tables, pages, deadlines, request, List.of(), false).mayWait(new Cancellation());
         try {
             TableState table = visit.latest(tables.whole(name, Access.ALL));
             if (!settings.names(name, table.name())) {
@@ -84,18 +85,36 @@ final class Answers implements AutoCloseable {
 
     /** See {@link Engine#answer}. */
     CompletableFuture<Answer> answer(Request request, Cancellation cancellation) {
-        if (!tables.prunes(request.table())) {
+        if (request.access().seesAll()) {
+            return unredacted(request, cancellation);
+        }
+        try {
+            CompletableFuture<Answer> answer = unredacted(request, cancellation);
+            return answer.isDone() && !answer.isCompletedExceptionally()
+                    ? answer
+                    : answer.exceptionallyCompose(failure -> tables.redacted(failure, request));
+        } catch (SluiceException e) {
+            return tables.redacted(e, request);
+        }
+    }
+
+    private CompletableFuture<Answer> unredacted(Request request, Cancellation cancellation) {
+        if (!tables.prunes(request.table(), request.access())) {
             return answer(request, tables.whole(request.table(), request.access()), null, cancellation);
         }
         // The filter says which folders to list, and must mean the same when it is bound again to their rows.
         return deadlines.enforce(
-                tables.columnsOf(request.table()).thenCompose(columns -> {
+                tables.columnsOf(request.table(), request.access()).thenCompose(columns -> {
                     Cursor cursor = cursorOf(request, columns);
                     Instant now = cursor != null ? cursor.now() : Instant.now();
                     Plan plan = declarations
                             .of(columns.name())
                             .bindLoosely(columns.binder(columns.policy(request.access())), request.query(), now);
-                    return answer(request, tables.narrowed(columns.name(), plan.filter()), now, cancellation);
+                    return answer(
+                            request,
+                            tables.narrowed(columns.name(), request.access(), plan.filter()),
+                            now,
+                            cancellation);
                 }),
                 cancellation);
     }
@@ -124,9 +143,7 @@ final class Answers implements AutoCloseable {
     }
 
     private static boolean isOnLatest(Query query) {
-        return query.after().isEmpty()
-                && query.version().isEmpty()
-                && query.asOf().isEmpty();
+        return query.after().isEmpty() && !query.namesVersion();
     }
 
     private static Throwable lostTable(Request request, Throwable failure) {
@@ -141,14 +158,22 @@ final class Answers implements AutoCloseable {
     private CompletableFuture<Answer> choose(
             Request request, ServedTable table, TableState latest, @Nullable Instant now, Cancellation cancellation) {
         Query query = request.query();
+        if (!isOnLatest(query)) {
+            // Before the lake is asked, which would tell what versions there are.
+            var _ = latest.binder(request.access(), query.namesVersion());
+        }
         Cursor cursor = cursorOf(request, latest);
+        if (cursor != null && cursors.isOverdue(cursor)) {
+            Visit.requireCurrent(
+                    request, latest, cursor.snapshot().equals(latest.snapshot().fingerprint()));
+        }
         if (cursor == null
                 ? isOnLatest(query)
                 : cursor.snapshot().equals(latest.snapshot().fingerprint())) {
             return run(request, latest, cursor, now, cancellation);
         }
         if (latest.isView()) {
-            var _ = latest.policy(request.access());
+
             if (cursor == null) {
                 throw ServedTable.viewHasNoHistory(latest.name());
             }
@@ -191,8 +216,14 @@ final class Answers implements AutoCloseable {
         Instant now = cursor != null ? cursor.now() : settled != null ? settled : Instant.now();
         Picked picked = new Picked(request, table, cursor, now);
         if (request.query().expand().isEmpty() && !declarations.of(table.name()).affectsQueries()) {
-            Plan plan = table.binder(table.policy(request.access())).bind(request.query(), now);
-            return unlessHeld(picked, Cursor.Related.NONE, () -> rows(picked, plan, Cursor.Related.NONE, cancellation));
+            Binder binder = table.binder(request.access(), request.query().namesVersion());
+            Plan plan = binder.bind(request.query(), now);
+            Fingerprint state = state(picked, Cursor.Related.NONE, binder.usesClock());
+            return unlessHeld(
+                    picked,
+                    Cursor.Related.NONE,
+                    state,
+                    () -> rows(picked, plan, Cursor.Related.NONE, state, cancellation));
         }
         try {
             return navigate(picked, visit(picked), cancellation);
@@ -212,7 +243,8 @@ final class Answers implements AutoCloseable {
                 pages,
                 deadlines,
                 picked.request(),
-                cursor == null ? List.of() : cursor.related().versions());
+                cursor == null ? List.of() : cursor.related().versions(),
+                cursor != null && cursors.isOverdue(cursor));
     }
 
     private CompletableFuture<Answer> navigate(Picked picked, Visit visit, Cancellation cancellation) {
@@ -220,13 +252,14 @@ final class Answers implements AutoCloseable {
         Navigation navigation = new Navigation(declarations, visit, picked.now(), isOnLatest(query));
         ExpandedPlan bound = navigation.bind(visit.start(picked.table()), query);
         Cursor.Related related = Cursor.Related.of(visit.related(), navigation.meaning());
-        return unlessHeld(picked, related, () -> {
+        Fingerprint state = state(picked, related, visit.usesClock());
+        return unlessHeld(picked, related, state, () -> {
             if (!bound.expands()) {
-                return rows(picked, bound.plan(), related, cancellation);
+                return rows(picked, bound.plan(), related, state, cancellation);
             }
             Page page = bound.page(picked.resume());
             return CompletableFuture.completedFuture(rows(
-                    picked, related, bound.columns(), new Result(page, visit.source()), resume -> stop -> {
+                    picked, related, state, bound.columns(), new Result(page, visit.source()), resume -> stop -> {
                         visit.mayWait(stop);
                         return bound.stream(
                                 remainder(picked, bound.plan(), resume).open(stop));
@@ -234,28 +267,35 @@ final class Answers implements AutoCloseable {
         });
     }
 
+    /** See {@link Answer#state}. Under a rule that reads the clock, no two requests have the same. */
+    private static Fingerprint state(Picked picked, Cursor.Related related, boolean byClock) {
+        Fingerprint state = related.with(picked.table().snapshot());
+        return byClock ? state.with(picked.now().toString()) : state;
+    }
+
     private static CompletableFuture<Answer> unlessHeld(
-            Picked picked, Cursor.Related related, Supplier<CompletableFuture<Answer>> rows) {
+            Picked picked, Cursor.Related related, Fingerprint state, Supplier<CompletableFuture<Answer>> rows) {
         if (picked.cursor() != null && !picked.cursor().related().equals(related)) {
             throw Cursor.Related.changed();
         }
         Snapshot snapshot = picked.table().snapshot();
-        Fingerprint state = related.with(snapshot);
+
         return picked.request().clientHas().test(state)
                 ? CompletableFuture.completedFuture(new Answer.Unchanged(snapshot, state))
                 : rows.get();
     }
 
     private CompletableFuture<Answer> rows(
-            Picked picked, Plan plan, Cursor.Related related, Cancellation cancellation) {
+            Picked picked, Plan plan, Cursor.Related related, Fingerprint state, Cancellation cancellation) {
         return pages.get(picked.request(), new BoundQuery(picked.table(), plan, picked.resume()), cancellation)
-                .thenApply(result ->
-                        rows(picked, related, plan.columns(), result, resume -> remainder(picked, plan, resume)));
+                .thenApply(result -> rows(
+                        picked, related, state, plan.columns(), result, resume -> remainder(picked, plan, resume)));
     }
 
     private Answer rows(
             Picked picked,
             Cursor.Related related,
+            Fingerprint state,
             List<Plan.Output> columns,
             Result result,
             Function<Resume, Remainder> rest) {
@@ -263,13 +303,15 @@ final class Answers implements AutoCloseable {
         Optional<Resume> next = result.page().next();
         return new Answer.Rows(
                 snapshot,
-                related.with(snapshot),
+                state,
                 columns,
                 result.page(),
                 next.map(resume -> cursors.seal(
                         new Cursor(snapshot.version(), snapshot.fingerprint(), resume, picked.now(), related),
                         scope(picked.request(), picked.table()))),
-                next.map(rest),
+                next.map(rest)
+                        .map(rows ->
+                                picked.request().access().seesAll() ? rows : tables.redacted(rows, picked.request())),
                 result.source());
     }
 

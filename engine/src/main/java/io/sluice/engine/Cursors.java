@@ -90,6 +90,11 @@ final class Cursors {
                 in.hasRemaining() ? related(in) : Cursor.Related.NONE);
     }
 
+    /** Whether its first page was read longer ago than a cursor lives, which only a chain of cursors can bridge. */
+    boolean isOverdue(Cursor cursor) {
+        return clock.instant().isAfter(cursor.now().plus(LIFETIME));
+    }
+
     private static Cursor.Related related(ByteBuffer in) {
         Fingerprint state = new Fingerprint(in.getLong(), in.getLong());
         List<Long> versions = new ArrayList<>();

@@ -3,10 +3,10 @@ package io.sluice.engine;
 import io.sluice.duckdb.DuckDb;
 import io.sluice.engine.sql.SqlEngine;
 import io.sluice.lake.catalog.Catalog;
-import io.sluice.lake.catalog.Listing;
 import io.sluice.lake.scan.Scanner;
 import io.sluice.model.Cancellation;
 import io.sluice.model.SluiceException;
+import io.sluice.model.access.Role;
 import io.sluice.model.bind.Access;
 import io.sluice.model.type.Field;
 import io.sluice.storage.DiskCache;
@@ -105,17 +105,22 @@ public final class Engine implements AutoCloseable {
         return tables.describe(request);
     }
 
-    /** All tables, and what could not be read as one. */
-    public CompletableFuture<Listing> list(Cancellation cancellation) {
-        return deadlines.enforce(tuning.lanes().listings().supply(tables::list), cancellation);
+    /** The tables and views that a caller has, and those that could not be read. */
+    public CompletableFuture<Inventory> list(Access access, Cancellation cancellation) {
+        return deadlines.enforce(tuning.lanes().listings().supply(() -> tables.list(access)), cancellation);
     }
 
-    /** A fault in the settings of a table: {@code path} leads to it, as in {@code [relations, pickup_zone]}. */
+    /** A fault in the settings of a table or role: {@code path} leads to it, as in {@code [relations, pickup_zone]}. */
     public record Fault(List<String> path, String cause) {}
 
     /** Holds a table's or view's settings against the lake, which reads its key. Blocks. */
     public List<Fault> check(String table) {
         return answers.check(table);
+    }
+
+    /** Holds a role's tables and views against the lake. Blocks. */
+    public List<Fault> check(Role role) {
+        return tables.check(role);
     }
 
     /** Keeps {@link #retire} from closing it until a request is cancelled, as it must be once its reply has ended. */

@@ -55,7 +55,7 @@ public record EngineSettings(
     /** A SELECT that is served like a table. */
     public record View(String sql, boolean materialize, Rights rights) {}
 
-    /** Whose rights a view's SQL runs with. */
+    /** Whose rights the SQL of a view or route runs with. */
     public enum Rights {
         CALLER,
         OWNER

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.engine.access.Wanted;
 import io.sluice.engine.select.ViewState;
 import io.sluice.engine.select.Views;
 import io.sluice.index.ColumnIndex;
@@ -22,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,12 +45,14 @@ final class ServedTable {
     /** The views, for a name that may be one's, and the caller who sees it. */
     record AsView(Views views, Access access) {}
 
+    private final Wanted wanted;
     private final String name;
     private final Optional<AsView> view;
     private final Catalog catalog;
     private final ColumnIndex index;
     private final EngineSettings settings;
     private final Lane lookups;
+    private final Binders binders;
 
     /** Requests take this lock, so it is not the one that is held while the index moves to a new snapshot. */
     private final Object starting = new Object();
@@ -64,13 +66,16 @@ final class ServedTable {
             CompletableFuture.failedFuture(new IllegalStateException("not checked yet"));
 
     ServedTable(
-            String name,
+            Wanted wanted,
             Optional<AsView> view,
             Catalog catalog,
             ColumnIndex index,
             EngineSettings settings,
-            Lane lookups) {
-        this.name = name;
+            Lane lookups,
+            Binders binders) {
+        this.wanted = wanted;
+        this.name = wanted.name();
+        this.binders = binders;
         this.view = view;
         this.catalog = catalog;
         this.index = index;
@@ -114,7 +119,7 @@ final class ServedTable {
         AsView as = view.orElseThrow();
         return lookups.supply(() -> as.views()
                 .at(name, as.access(), version)
-                .map(state -> TableState.of(state, index))
+                .map(state -> TableState.of(state, index, binders))
                 .orElseThrow(() -> viewChanged(name)));
     }
 
@@ -149,30 +154,37 @@ final class ServedTable {
             ViewState state = view.flatMap(as -> as.views().latest(name, as.access(), anew))
                     .orElse(null);
             if (state != null) {
-                return accept(TableState.of(state, index), state.reading().checkedAtNanos(), state.freshness());
+                return accept(
+                        TableState.of(state, index, binders), state.reading().checkedAtNanos(), state.freshness());
             }
             Checked known = newest;
             Duration freshness = known != null ? known.freshness() : freshness(name);
-            Reading reading = catalog.latest(name, anew ? Duration.ZERO : freshness.dividedBy(4));
+            Duration maxAge = anew ? Duration.ZERO : freshness.dividedBy(4);
+            Wanted.Found found = wanted.isPlain() ? null : wanted.find(catalog, maxAge);
+            Reading reading = catalog.latest(found == null ? name : found.table(), maxAge);
+            // The table may have been dropped meanwhile, and its name now lead to another.
+            if (found != null && !found.table().equals(reading.name())) {
+                throw Catalog.notFound(name, List.of());
+            }
             return accept(
-                    new TableState(reading.name(), reading.snapshot(), index.table(reading.snapshot())),
+                    new TableState(
+                            found != null ? found : new Wanted.Found(reading.name(), Set.of(name)),
+                            reading.snapshot(),
+                            index.table(reading.snapshot()),
+                            binders),
                     reading.checkedAtNanos(),
                     freshness(reading.name()));
         } catch (RuntimeException e) {
             newest = null;
             previous = null;
-            throw Failures.is(e, ErrorCode.TABLE_NOT_FOUND) && !settings.views().isEmpty() ? notFound() : e;
+            // The catalog would suggest only a table.
+            throw Failures.is(e, ErrorCode.TABLE_NOT_FOUND)
+                            && wanted.isPlain()
+                            && !settings.views().isEmpty()
+                    ? Wanted.notFound(
+                            name, Access.ALL, catalog, settings.views().keySet())
+                    : e;
         }
-    }
-
-    /** The catalog would suggest only a table. */
-    private SluiceException notFound() {
-        return Catalog.notFound(
-                name,
-                Stream.concat(
-                                catalog.knownNames().stream(),
-                                settings.views().keySet().stream().sorted())
-                        .toList());
     }
 
     private synchronized Checked accept(TableState state, long checkedAt, Duration freshness) {
@@ -180,12 +192,7 @@ final class ServedTable {
         Checked checked;
         if (before != null && before.at() - checkedAt > 0) {
             checked = before;
-        } else if (before != null
-                && before.state().name().equals(state.name())
-                && before.state()
-                        .snapshot()
-                        .fingerprint()
-                        .equals(state.snapshot().fingerprint())) {
+        } else if (before != null && before.state().isLike(state)) {
             checked = new Checked(before.state(), checkedAt, freshness, before.indexed());
         } else {
             CompletableFuture<Void> indexed = state.isIndexable()

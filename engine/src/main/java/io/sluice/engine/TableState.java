@@ -2,6 +2,7 @@ package io.sluice.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.engine.access.Wanted;
 import io.sluice.engine.select.Projection;
 import io.sluice.engine.select.ViewState;
 import io.sluice.engine.sql.DerivedRows;
@@ -9,58 +10,72 @@ import io.sluice.index.ColumnIndex;
 import io.sluice.index.TableIndex;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.TableFormat;
+import io.sluice.lake.catalog.Catalog;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.bind.Access;
 import io.sluice.model.bind.Binder;
 import io.sluice.model.bind.Policy;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One state of a table, or of a view as one caller sees it, with what serves it. */
 final class TableState {
-    private final String name;
+    private final Wanted.Found found;
     private final Snapshot snapshot;
     private final Snapshot data;
     private final @Nullable TableIndex index;
     private final Optional<DerivedRows> derived;
-    private final Map<String, Binder> binders = new ConcurrentHashMap<>();
+    private final Binder whole;
+    private final Binders binders;
 
-    /** {@code name} is the table's own, however a request spelt it. */
-    TableState(String name, Snapshot snapshot, TableIndex index) {
-        this(name, snapshot, snapshot, index, Optional.empty());
+    TableState(Wanted.Found found, Snapshot snapshot, TableIndex index, Binders binders) {
+        this(found, snapshot, snapshot, index, Optional.empty(), whole(snapshot), binders);
     }
 
     private TableState(
-            String name, Snapshot snapshot, Snapshot data, @Nullable TableIndex index, Optional<DerivedRows> derived) {
-        this.name = name;
+            Wanted.Found found,
+            Snapshot snapshot,
+            Snapshot data,
+            @Nullable TableIndex index,
+            Optional<DerivedRows> derived,
+            Binder whole,
+            Binders binders) {
+        this.found = found;
         this.snapshot = snapshot;
         this.data = data;
         this.index = index;
         this.derived = derived;
+        this.whole = whole;
+        this.binders = binders;
     }
 
     /** May read the cache. */
-    static TableState of(ViewState view, ColumnIndex index) {
-        String name = view.reading().name();
+    static TableState of(ViewState view, ColumnIndex index, Binders binders) {
+        Wanted.Found name = new Wanted.Found(view.reading().name(), Set.of());
         Snapshot own = view.reading().snapshot();
         return switch (view.rows()) {
             case ViewState.Stored(boolean lasting) ->
-                new TableState(name, own, own, lasting ? index.table(own) : null, Optional.empty());
-            case ViewState.Computed(DerivedRows rows) -> new TableState(name, own, own, null, Optional.of(rows));
-            case Projection(Snapshot table, Binder binder) -> {
-                TableState state = new TableState(name, own, table, index.table(table), Optional.empty());
-                state.binders.put(Policy.ALLOW_ALL.identity(), binder);
-                yield state;
-            }
+                new TableState(
+                        name, own, own, lasting ? index.table(own) : null, Optional.empty(), whole(own), binders);
+            case ViewState.Computed(DerivedRows rows) ->
+                new TableState(name, own, own, null, Optional.of(rows), whole(own), binders);
+            case Projection(Snapshot table, Binder binder) ->
+                new TableState(name, own, table, index.table(table), Optional.empty(), binder, binders);
         };
     }
 
+    /** The table's own, however a request spelt it. */
     String name() {
-        return name;
+        return found.table();
+    }
+
+    /** Whether another state is this one, found in the same way. */
+    boolean isLike(TableState other) {
+        return found.equals(other.found) && snapshot.fingerprint().equals(other.snapshot.fingerprint());
     }
 
     /** What cursors and ETags stand for. */
@@ -89,12 +104,24 @@ final class TableState {
 
     /** What a caller may see of it. Throws if that is nothing. A view's tables are under their policies already. */
     Policy policy(Access access) {
-        if (isView() && access.hasView(name)) {
-            return Policy.ALLOW_ALL;
-        }
-        return (isView() ? Optional.<Policy>empty() : access.table(name))
-                .orElseThrow(() ->
-                        new SluiceException(ErrorCode.TABLE_NOT_FOUND, "There is no table " + Names.quote(name) + "."));
+        return isView()
+                ? Policy.ALLOW_ALL
+                : found.policy(access).orElseThrow(() -> Catalog.notFound(name(), List.of()));
+    }
+
+    /** Like {@link #policy}, for a request that names a version or a time. */
+    Policy policyInHistory(Access access) {
+        return policy(access)
+                .inHistory()
+                .orElseThrow(() -> new SluiceException(
+                        ErrorCode.FORBIDDEN,
+                        "Your roles do not grant older versions of " + Names.quote(name())
+                                + ". Leave out $version and $asof, or ask for a role with `history`."));
+    }
+
+    /** Whether a caller may go on reading it for any time after it has changed. */
+    boolean grantsHistory(Access access) {
+        return isView() ? access.seesAll() : policy(access).inHistory().isPresent();
     }
 
     /** Whether the index can hold it. If not, {@link Execution} has DuckDB answer. */
@@ -102,15 +129,24 @@ final class TableState {
         return index != null;
     }
 
+    /** Throws {@link ErrorCode#FORBIDDEN} if the policy does not fit. */
     Binder binder(Policy policy) {
-        Binder known = binders.get(policy.identity());
-        return known != null
-                ? known
-                : binders.computeIfAbsent(policy.identity(), _ -> new Binder(snapshot.schema(), policy));
+        return policy.showsAll() ? whole : binders.of(snapshot, policy);
+    }
+
+    /** The binder for a request, on the latest version or the one that it names. */
+    Binder binder(Access access, boolean inHistory) {
+        return binder(inHistory ? policyInHistory(access) : policy(access));
     }
 
     /** The same table in another version. */
     TableState at(Snapshot other) {
-        return other.fingerprint().equals(snapshot.fingerprint()) ? this : new TableState(name, other, index());
+        return other.fingerprint().equals(snapshot.fingerprint())
+                ? this
+                : new TableState(found, other, index(), binders);
+    }
+
+    private static Binder whole(Snapshot snapshot) {
+        return new Binder(snapshot.schema(), Policy.ALLOW_ALL);
     }
 }

@@ -10,8 +10,8 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Threads;
 import io.sluice.model.batch.Page;
+import io.sluice.model.bind.Access;
 import io.sluice.model.bind.Binder;
-import io.sluice.model.bind.Policy;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Resume;
 import io.sluice.model.query.QueryLimits;
@@ -46,20 +46,47 @@ final class Visit implements Tables {
     private final Deadlines deadlines;
     private final Request request;
     private final List<Long> pinned;
+    private final boolean overdue;
     private final long arrival = System.nanoTime();
     private final Map<String, Opened> byOwnName = new HashMap<>();
     private final List<Snapshot> related = new ArrayList<>();
     private @Nullable Cancellation waiting;
     private @Nullable Source source;
     private long rows;
+    private boolean usesClock;
 
-    /** {@code pinned} are the versions of the related tables on the first page. */
-    Visit(ServedTables tables, Pages pages, Deadlines deadlines, Request request, List<Long> pinned) {
+    /**
+     * Opens no table yet.
+     *
+     * @param pinned the versions of the related tables on the first page
+     * @param overdue as in {@link Cursors#isOverdue}
+     */
+    Visit(ServedTables tables, Pages pages, Deadlines deadlines, Request request, List<Long> pinned, boolean overdue) {
+        this.overdue = overdue;
         this.tables = tables;
         this.pages = pages;
         this.deadlines = deadlines;
         this.request = request;
         this.pinned = pinned;
+    }
+
+    /**
+     * Each page renews a cursor, which would keep deleted rows in reach for good. So an overdue one needs the right to
+     * history, unless its rows are still the table's.
+     */
+    static void requireCurrent(Request request, TableState latest, boolean unchanged) {
+        Access access = request.access();
+        if (!latest.grantsHistory(access)
+                && (!unchanged || latest.binder(access, false).usesClock())) {
+            throw new SluiceException(
+                    ErrorCode.GONE,
+                    "The first page was read over an hour ago, and its rows have changed. Start again from there.");
+        }
+    }
+
+    /** Whether the rule of a table that was opened reads the clock. */
+    boolean usesClock() {
+        return usesClock;
     }
 
     /** From now on, its calls may block. */
@@ -70,8 +97,8 @@ final class Visit implements Tables {
 
     /** The request's own table. A relation that leads back to it gets this state, unless it may lack files. */
     Table start(TableState state) {
-        Opened own = new Opened(state, state.binder(state.policy(request.access())));
-        if (!tables.prunes(request.table())) {
+        Opened own = opened(state, request.query().namesVersion());
+        if (!tables.prunes(request.table(), request.access())) {
             byOwnName.put(state.name(), own);
         }
         return own;
@@ -95,22 +122,32 @@ final class Visit implements Tables {
 
     @Override
     public Optional<Table> open(String name) {
+        if (!tables.mayHave(name, request.access())) {
+            return Optional.empty();
+        }
         ServedTable table = tables.whole(name, request.access());
-        TableState latest = latest(table);
+        TableState latest;
+        try {
+            latest = latest(table);
+            var _ = latest.binder(request.access(), false);
+        } catch (SluiceException e) {
+            boolean hidden = e.code() == ErrorCode.TABLE_NOT_FOUND || e.code() == ErrorCode.FORBIDDEN;
+            if (hidden && !request.access().seesAll()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
         Opened known = byOwnName.get(latest.name());
         if (known != null) {
             return Optional.of(known);
         }
-        Policy policy;
-        try {
-            policy = latest.policy(request.access());
-        } catch (SluiceException _) {
-            return Optional.empty();
-        }
         TableState state = inTime(table, latest);
+        if (overdue) {
+            requireCurrent(request, latest, state.isLike(latest));
+        }
         related.add(state.snapshot());
         QueryLimits.check(related.size(), QueryLimits.MAX_RELATIONS, "related tables");
-        Opened opened = new Opened(state, state.binder(policy));
+        Opened opened = opened(state, request.query().asOf().isPresent());
         byOwnName.put(state.name(), opened);
         return Optional.of(opened);
     }
@@ -125,9 +162,18 @@ final class Visit implements Tables {
         }
     }
 
+    private Opened opened(TableState state, boolean inHistory) {
+        Binder binder = state.binder(request.access(), inHistory);
+        usesClock |= binder.usesClock();
+        return new Opened(state, binder);
+    }
+
     /** The table as the first page saw it, or at the time that is asked for. */
     private TableState inTime(ServedTable table, TableState latest) {
         String name = latest.name();
+        if (request.query().asOf().isPresent()) {
+            var _ = latest.policyInHistory(request.access());
+        }
         if (related.size() < pinned.size()) {
             long version = pinned.get(related.size());
             try {

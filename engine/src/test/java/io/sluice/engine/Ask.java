@@ -1,19 +1,18 @@
 package io.sluice.engine;
 
 import io.sluice.model.bind.Access;
-import io.sluice.model.bind.Policy;
 import io.sluice.model.query.QueryParser;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** A request as a client words it. Unless it is {@link #cached()}, it bypasses the result cache. */
-record Ask(String table, List<Map.Entry<String, String>> parameters, Policy policy, boolean bypassCache) {
+record Ask(String table, List<Map.Entry<String, String>> parameters, Access access, boolean bypassCache) {
     /** The name of the table in tests that have only one. */
     static final String TABLE = "t";
 
     static Ask of(List<Map.Entry<String, String>> parameters) {
-        return new Ask(TABLE, parameters, Policy.ALLOW_ALL, true);
+        return new Ask(TABLE, parameters, Access.ALL, true);
     }
 
     /** From a query string that is not encoded. */
@@ -30,7 +29,7 @@ record Ask(String table, List<Map.Entry<String, String>> parameters, Policy poli
                         parameters.stream().filter(other -> !other.getKey().equals(name)),
                         Stream.of(Map.entry(name, value.toString())))
                 .toList();
-        return new Ask(table, changed, policy, bypassCache);
+        return new Ask(table, changed, access, bypassCache);
     }
 
     Ask after(Reply page) {
@@ -38,15 +37,15 @@ record Ask(String table, List<Map.Entry<String, String>> parameters, Policy poli
     }
 
     Ask on(String other) {
-        return new Ask(other, parameters, policy, bypassCache);
+        return new Ask(other, parameters, access, bypassCache);
     }
 
-    Ask as(Policy other) {
+    Ask as(Access other) {
         return new Ask(table, parameters, other, bypassCache);
     }
 
     Ask cached() {
-        return new Ask(table, parameters, policy, false);
+        return new Ask(table, parameters, access, false);
     }
 
     Request request() {
@@ -57,7 +56,7 @@ record Ask(String table, List<Map.Entry<String, String>> parameters, Policy poli
                         .filter(parameter -> !List.of("$after", "$first").contains(parameter.getKey()))
                         .toList()
                         .toString(),
-                Access.uniform(policy),
+                access,
                 true,
                 bypassCache,
                 snapshot -> false);

@@ -3,7 +3,7 @@ package io.sluice.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.ErrorCode;
-import io.sluice.model.bind.Policy;
+import io.sluice.model.access.TableGrant;
 import io.sluice.testkit.DeltaFixture;
 import io.sluice.testkit.IcebergFixture;
 import io.sluice.testkit.ParquetFixture;
@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -195,7 +194,7 @@ class CursorTest extends EngineTestBase {
         for (Ask foreign : List.of(
                 second.with("$orderby", "name"),
                 second.on("other"),
-                second.as(new Policy("partner", column -> true, Optional.empty())))) {
+                second.as(SqlTestBase.role(Map.of("*", TableGrant.WHOLE), Set.of())))) {
             assertFails(node.send(foreign), ErrorCode.INVALID_CURSOR, "$after");
         }
         assertFails(

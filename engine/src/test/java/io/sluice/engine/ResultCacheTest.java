@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import io.sluice.model.bind.Policy;
-import io.sluice.model.query.QueryParser;
+import io.sluice.model.bind.Access;
 import io.sluice.testkit.DeltaFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -55,10 +55,7 @@ class ResultCacheTest extends EngineTestBase {
     void aResultBelongsToItsPolicy() {
         createTrips(10);
         Node node = start(EngineChoice.DUCKDB);
-        Policy early = new Policy(
-                "early",
-                column -> true,
-                QueryParser.parse(List.of(Map.entry("$filter", "id lt 5"))).filter());
+        Access early = SqlTestBase.role(Map.of(Ask.TABLE, SqlTestBase.rowsWhere("id lt 5")), Set.of());
         node.get(NAMES);
 
         assertAnswer(node.get(NAMES.as(early)), Source.DUCKDB, List.of(0L, 1L));

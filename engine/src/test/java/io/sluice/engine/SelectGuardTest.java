@@ -3,8 +3,8 @@ package io.sluice.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.ErrorCode;
+import io.sluice.model.access.TableGrant;
 import io.sluice.model.bind.Access;
-import io.sluice.model.bind.Policy;
 import io.sluice.testkit.DeltaFixture;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -170,7 +170,7 @@ class SelectGuardTest extends SqlTestBase {
     @Test
     void whatIsHiddenLooksAbsent() {
         DeltaFixture.create(lake.resolve("salaries"), TRIPS);
-        Access partner = new Role("partner", Map.of("t", rowsWhere("name eq 'trip 1'", "name")), Set.of());
+        Access partner = role(Map.of("t", rowsWhere("name eq 'trip 1'", "name")), Set.of());
 
         assertThat(sql("FROM t", partner)).isEqualTo("{'id':1,'zone':1},{'id':8,'zone':8}");
         assertThat(assertRefused(() -> sql("SELECT nam FROM t", partner), ErrorCode.UNKNOWN_COLUMN, "nam"))
@@ -194,8 +194,8 @@ class SelectGuardTest extends SqlTestBase {
                 "shown",
                 new EngineSettings.View(
                         "FROM codes WHERE zone::VARCHAR || '' = '0'", false, EngineSettings.Rights.OWNER));
-        Policy even = rowsWhere("id mod 2 eq 0");
-        Access partner = new Role("partner", Map.of("codes", even), Set.of("shown"));
+        TableGrant even = rowsWhere("id mod 2 eq 0");
+        Access partner = role(Map.of("codes", even), Set.of("shown"));
         List<String> tests = List.of(
                 "name::INTEGER = 7",
                 "CASE WHEN name = 'private' THEN error(name) ELSE true END",

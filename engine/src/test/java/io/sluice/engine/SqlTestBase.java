@@ -10,13 +10,14 @@ import io.sluice.lake.scan.Scanner;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.access.Role;
+import io.sluice.model.access.Roles;
+import io.sluice.model.access.TableGrant;
 import io.sluice.model.batch.Batch;
 import io.sluice.model.batch.Page;
 import io.sluice.model.batch.RowStream;
 import io.sluice.model.bind.Access;
-import io.sluice.model.bind.Policy;
 import io.sluice.model.plan.Scalar;
-import io.sluice.model.query.QueryParser;
 import io.sluice.model.type.Field;
 import io.sluice.output.JsonBuffer;
 import io.sluice.output.JsonNumbers;
@@ -48,23 +49,13 @@ abstract class SqlTestBase extends EngineTestBase {
     private DiskCache disk;
 
     /** A caller who has only these tables and views. */
-    record Role(String identity, Map<String, Policy> tables, Set<String> views) implements Access {
-        @Override
-        public Optional<Policy> table(String name) {
-            return Optional.ofNullable(tables.get(name));
-        }
-
-        @Override
-        public boolean hasView(String name) {
-            return views.contains(name);
-        }
+    static Access role(Map<String, TableGrant> tables, Set<String> views) {
+        Role role = new Role(tables, List.copyOf(views), List.of(), true, false, false);
+        return new Roles(Map.of("role", role)).grants(Set.of("role"), Map.of()).access();
     }
 
-    static Policy rowsWhere(String filter, String... hidden) {
-        return new Policy(
-                filter + List.of(hidden),
-                column -> !List.of(hidden).contains(column),
-                QueryParser.parse(List.of(Map.entry("$filter", filter))).filter());
+    static TableGrant rowsWhere(String filter, String... hidden) {
+        return new TableGrant(List.of(), List.of(hidden), Optional.of(filter));
     }
 
     Engine engine() {

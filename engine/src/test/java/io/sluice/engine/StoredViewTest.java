@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.lake.Snapshot;
 import io.sluice.model.ErrorCode;
+import io.sluice.model.access.TableGrant;
 import io.sluice.model.bind.Access;
-import io.sluice.model.bind.Policy;
 import io.sluice.storage.Lease;
 import io.sluice.testkit.DeltaFixture;
 import java.io.IOException;
@@ -117,18 +117,18 @@ class StoredViewTest extends ViewTestBase {
         createTrips(20);
         storedView("totals", TOTALS);
         views.put("granted", new EngineSettings.View(TOTALS, true, EngineSettings.Rights.OWNER));
-        Policy withoutNames = new Policy("no names", column -> !column.equals("name"), Optional.empty());
-        Policy withoutZones = new Policy("no zones", column -> !column.equals("zone"), Optional.empty());
-        Access reader = new Role("reader", Map.of("t", withoutNames), views.keySet());
-        Access blind = new Role("blind", Map.of("t", withoutZones), views.keySet());
-        Access partner = new Role("partner", Map.of("t", rowsWhere("id lt 2")), views.keySet());
-        Access guest = new Role("guest", Map.of(), views.keySet());
+        TableGrant withoutNames = new TableGrant(List.of(), List.of("name"), Optional.empty());
+        TableGrant withoutZones = new TableGrant(List.of(), List.of("zone"), Optional.empty());
+        Access reader = role(Map.of("t", withoutNames), views.keySet());
+        Access blind = role(Map.of("t", withoutZones), views.keySet());
+        Access partner = role(Map.of("t", rowsWhere("id lt 2")), views.keySet());
+        Access guest = role(Map.of(), views.keySet());
 
         assertThat(served("totals", reader).fingerprint())
                 .isEqualTo(served("totals", Access.ALL).fingerprint());
         assertThat(get("totals", "", partner).ids()).containsExactly(1L, 1L);
         assertThat(sql("SELECT sum(n) AS n FROM totals", partner)).isEqualTo("{'n':2}");
-        assertRefused(() -> get("totals", "", blind), ErrorCode.TABLE_UNREADABLE, "\"zone\" not found");
+        assertRefused(() -> get("totals", "", blind), ErrorCode.TABLE_UNREADABLE, "do not grant");
         assertRefused(() -> get("totals", "", guest), ErrorCode.TABLE_UNREADABLE, "There is no table 't'");
         assertThat(get("granted", "", guest).ids()).containsExactly(2L, 2L, 2L);
     }

@@ -3,8 +3,6 @@ package io.sluice.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.lake.TableFormat;
-import io.sluice.lake.catalog.Listing;
-import io.sluice.lake.catalog.Reading;
 import io.sluice.lake.catalog.Unidentified;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
@@ -196,9 +194,9 @@ class ViewTest extends ViewTestBase {
         view("T", "SELECT 1 AS one");
         view("failing", "SELECT name::INTEGER AS n FROM t");
 
-        Listing listing = engine().list(new Cancellation()).join();
-        assertThat(listing.tables()).extracting(Reading::name).containsExactly("failing", "good", "t");
-        assertThat(listing.tables().get(1).snapshot().format()).isEqualTo(TableFormat.VIEW);
+        Inventory listing = engine().list(Access.ALL, new Cancellation()).join();
+        assertThat(listing.tables()).extracting(Inventory.Table::name).containsExactly("failing", "good", "t");
+        assertThat(listing.tables().get(1).format()).isEqualTo(TableFormat.VIEW);
         Map<String, String> causes = Map.of(
                 "a", "a -> b -> a",
                 "b", "b -> a -> b",
@@ -228,16 +226,16 @@ class ViewTest extends ViewTestBase {
             views.put("summed_" + rights, new EngineSettings.View("SELECT count(*) AS n FROM t", false, rights));
         }
         view("through", "FROM summed_owner");
-        Access partner = new Role("partner", Map.of("t", rowsWhere("zone eq 1", "name")), views.keySet());
-        Access guest = new Role("guest", Map.of(), Set.of("picked_OWNER", "summed_CALLER", "through"));
+        Access partner = role(Map.of("t", rowsWhere("zone eq 1", "name")), views.keySet());
+        Access guest = role(Map.of(), Set.of("picked_OWNER", "summed_CALLER", "through"));
 
         assertThat(get("picked_caller", "", partner).rows()).hasToString("[[1, 1], [11, 1]]");
         assertThat(get("summed_caller", "", partner).ids()).containsExactly(2L);
         assertThat(get("summed_caller", "", Access.ALL).ids()).containsExactly(20L);
         assertThat(get("through", "", partner).ids()).containsExactly(20L);
         assertThat(get("picked_owner", "", guest).size()).isEqualTo(15);
-        assertRefused(() -> get("summed_caller", "", guest), ErrorCode.TABLE_UNREADABLE, "There is no table 't'");
-        assertRefused(() -> get("through", "", guest), ErrorCode.TABLE_UNREADABLE, "There is no table");
+        assertRefused(() -> get("summed_caller", "", guest), ErrorCode.TABLE_UNREADABLE, "do not grant");
+        assertRefused(() -> get("through", "", guest), ErrorCode.TABLE_UNREADABLE, "do not grant");
         assertRefused(() -> get("summed_owner", "", guest), ErrorCode.TABLE_NOT_FOUND, "There is no table");
         assertRefused(() -> get("summed_owner", "$version=1", guest), ErrorCode.TABLE_NOT_FOUND, "There is no table");
         assertRefused(() -> sql("FROM summed_owner", guest), ErrorCode.TABLE_NOT_FOUND, "There is no table");

@@ -2,7 +2,9 @@ package io.sluice.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.sluice.engine.EngineSettings;
 import io.sluice.fuzz.Inputs;
+import io.sluice.model.access.Grants;
 import io.sluice.server.route.ParameterType;
 import io.sluice.server.route.Route;
 import io.sluice.server.route.Routes;
@@ -24,7 +26,7 @@ public final class RouteFuzzer {
                     .ifPresent(routes -> Inputs.unlessRefused(() -> {
                         Target target = Target.parse(lines[2]);
                         Links.next("http://localhost", target, "cursor");
-                        return Optional.ofNullable(routes.call(target.segments(), target.parameters()));
+                        return Optional.ofNullable(routes.call(target.segments(), target.parameters(), Grants.ALL));
                     }));
         }
     }
@@ -48,7 +50,8 @@ public final class RouteFuzzer {
                     Optional.of(filter),
                     Optional.empty(),
                     Optional.empty(),
-                    true))));
+                    true,
+                    EngineSettings.Rights.CALLER))));
         } catch (IllegalArgumentException e) {
             if (e.getClass() != IllegalArgumentException.class) {
                 throw e; // such as a NumberFormatException, whose message was not written for users

@@ -7,12 +7,14 @@ public enum ErrorCode {
     UNKNOWN_COLUMN(400),
     INVALID_CURSOR(400),
     LIMIT_EXCEEDED(400),
+    UNAUTHORIZED(401),
     FORBIDDEN(403),
     NOT_FOUND(404),
     TABLE_NOT_FOUND(404),
     VERSION_NOT_FOUND(404),
     METHOD_NOT_ALLOWED(405),
     NOT_ACCEPTABLE(406),
+    REQUEST_TIMEOUT(408),
     /** The state that a cursor or a version refers to no longer exists. */
     GONE(410),
     BODY_TOO_LARGE(413),
@@ -22,11 +24,13 @@ public enum ErrorCode {
     DUPLICATE_KEY(422),
     /** The table is there, but is broken or needs a feature that Sluice lacks. */
     TABLE_UNREADABLE(422),
+    TOO_MANY_REQUESTS(429),
     HEADERS_TOO_LARGE(431),
     /** The client left; nobody reads this one. */
     CANCELLED(499),
     INTERNAL(500),
     NOT_IMPLEMENTED(501),
+    ISSUER_UNAVAILABLE(503),
     NOT_READY(503),
     OVERLOADED(503),
     QUERY_TIMEOUT(503),

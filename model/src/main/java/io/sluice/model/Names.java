@@ -4,12 +4,26 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Suggestions for a name that was not found. */
+/** Names as users write them, and suggestions for one that was not found. */
 public final class Names {
     /** Longer names are compared by their beginnings, which bounds the cost of a suggestion. */
     private static final int COMPARED_CHARS = 64;
 
+    private static final String DEFAULT_SCHEMA = "dbo.";
+
     private Names() {}
+
+    /** A table's name as a request may shorten it. Two names can stand for one table only if these match but for case. */
+    public static String withoutDefaultSchema(String table) {
+        int start = 0;
+        while (!table.regionMatches(true, start, DEFAULT_SCHEMA, 0, DEFAULT_SCHEMA.length())) {
+            start = table.indexOf('.', start) + 1;
+            if (start == 0) {
+                return table;
+            }
+        }
+        return table.substring(0, start) + table.substring(start + DEFAULT_SCHEMA.length());
+    }
 
     /** The candidate that takes the fewest edits to reach, ignoring case; empty only when there are none. */
     public static Optional<String> nearest(String name, Collection<String> candidates) {

@@ -1,19 +1,16 @@
 package io.sluice.server;
 
-import io.sluice.lake.Snapshot;
-import io.sluice.lake.TableFormat;
-import io.sluice.lake.catalog.Listing;
-import io.sluice.lake.catalog.Reading;
+import io.sluice.engine.Inventory;
 import io.sluice.output.JsonBuffer;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** The JSON of {@code /catalog}, a table at a time. */
 final class CatalogBody implements Body {
-    private final Listing listing;
+    private final Inventory listing;
     private int written = -1;
 
-    CatalogBody(Listing listing) {
+    CatalogBody(Inventory listing) {
         this.listing = listing;
     }
 
@@ -41,20 +38,18 @@ final class CatalogBody implements Body {
         return true;
     }
 
-    private static void table(Reading table, JsonBuffer out) {
-        Snapshot snapshot = table.snapshot();
+    private static void table(Inventory.Table table, JsonBuffer out) {
         out.raw("{\"name\":")
                 .string(table.name())
                 .raw(",\"format\":")
-                .string(snapshot.format().toString())
+                .string(table.format().toString())
                 .raw(",\"version\":")
-                .number(snapshot.version())
+                .number(table.version())
                 .raw(",\"rows\":")
-                // Counting a view's rows would run it.
-                .raw(snapshot.format() == TableFormat.VIEW ? "null" : Long.toString(snapshot.liveRows()))
+                .raw(table.rows().isPresent() ? Long.toString(table.rows().getAsLong()) : "null")
                 .raw(",\"columns\":");
         array(
-                snapshot.schema().fields(),
+                table.columns(),
                 out,
                 column -> out.raw("{\"name\":")
                         .string(column.name())

@@ -4,6 +4,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.sluice.engine.SqlRequest;
 import io.sluice.model.Cancellation;
 import io.sluice.model.Fingerprint;
+import io.sluice.model.access.Grants;
 import io.sluice.model.query.Query;
 import io.sluice.server.route.Route;
 import io.sluice.server.route.RouteCall;
@@ -25,7 +26,7 @@ final class RouteDoor {
     /** Null if no route has the path. */
     @Nullable
     CompletableFuture<Reply> get(HttpRequest http, Target target, Cancellation cancellation) {
-        return switch (routes.call(target.segments(), target.parameters())) {
+        return switch (routes.call(target.segments(), target.parameters(), Grants.ALL)) {
             case null -> null;
             case RouteCall.OfTable(Route route, String definition, Query query) ->
                 responder.table(

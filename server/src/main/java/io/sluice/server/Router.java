@@ -7,6 +7,7 @@ import io.sluice.engine.Engine;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.bind.Access;
 import io.sluice.server.route.Routes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -70,7 +71,7 @@ final class Router implements Handler {
                 return readiness();
             }
             if (path.equals(List.of("catalog"))) {
-                return engine.list(cancellation)
+                return engine.list(Access.ALL, cancellation)
                         .thenApply(listing -> Reply.of(HttpResponseStatus.OK, new CatalogBody(listing)));
             }
             throw new SluiceException(

@@ -9,8 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.engine.Answer;
 import io.sluice.engine.Request;
 import io.sluice.model.Cancellation;
+import io.sluice.model.access.Role;
+import io.sluice.model.access.Roles;
+import io.sluice.model.access.TableGrant;
 import io.sluice.model.bind.Access;
-import io.sluice.model.bind.Policy;
 import io.sluice.model.query.Query;
 import io.sluice.model.query.QueryParser;
 import io.sluice.model.type.Field;
@@ -23,12 +25,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A relation shows no more of a table than asking for that table would. */
 class RelationPolicyTest extends ServerTestBase {
-    private final Map<String, Policy> policies = new HashMap<>(Map.of(TABLE, Policy.ALLOW_ALL));
+    private final Map<String, TableGrant> policies = new HashMap<>(Map.of(TABLE, TableGrant.WHOLE));
 
     @BeforeEach
     void makeLake() {
@@ -45,13 +48,7 @@ class RelationPolicyTest extends ServerTestBase {
 
     @Test
     void hiddenRowsAndColumnsAreNotThere() {
-        policies.put(
-                "people",
-                new Policy(
-                        "some",
-                        column -> !column.equals("pay"),
-                        QueryParser.parse(List.of(Map.entry("$filter", "pay lt 50")))
-                                .filter()));
+        policies.put("people", new TableGrant(List.of(), List.of("pay"), Optional.of("pay lt 50")));
         assertThat(rows("$expand", "person"))
                 .isEqualTo("{\"id\":1,\"person\":{\"id\":7,\"name\":\"Ann\"}},{\"id\":2,\"person\":null}");
         assertThat(rows("$filter", "person/name eq 'Bo'")).isEmpty();
@@ -63,10 +60,10 @@ class RelationPolicyTest extends ServerTestBase {
     @Test
     void aRelationIsNotThereWithoutItsTableOrItsColumns() {
         assertNoRelation();
-        policies.put("people", new Policy("no id", column -> !column.equals("id"), Optional.empty()));
+        policies.put("people", new TableGrant(List.of(), List.of("id"), Optional.empty()));
         assertNoRelation();
-        policies.put("people", Policy.ALLOW_ALL);
-        policies.put(TABLE, new Policy("no owner", column -> !column.equals("owner"), Optional.empty()));
+        policies.put("people", TableGrant.WHOLE);
+        policies.put(TABLE, new TableGrant(List.of(), List.of("owner"), Optional.empty()));
         assertNoRelation();
     }
 
@@ -79,22 +76,9 @@ class RelationPolicyTest extends ServerTestBase {
     }
 
     private String rows(String option, String value) {
-        Access access = new Access() {
-            @Override
-            public String identity() {
-                return policies.values().stream().map(Policy::identity).toList().toString();
-            }
-
-            @Override
-            public Optional<Policy> table(String name) {
-                return Optional.ofNullable(policies.get(name));
-            }
-
-            @Override
-            public boolean hasView(String name) {
-                return false;
-            }
-        };
+        Role role = new Role(policies, List.of(), List.of(), false, false, false);
+        Access access =
+                new Roles(Map.of("role", role)).grants(Set.of("role"), Map.of()).access();
         Query query = QueryParser.parse(List.of(Map.entry("$select", "id"), Map.entry(option, value)));
         Answer.Rows answer = (Answer.Rows) engine().answer(
                         new Request(TABLE, query, () -> value, access, true, false, _ -> false), new Cancellation())

@@ -7,6 +7,7 @@ import static io.sluice.model.type.Primitive.STRING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.engine.EngineSettings;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.server.route.ParameterType;
@@ -220,7 +221,8 @@ class RouteTest extends ServerTestBase {
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
-                false));
+                false,
+                EngineSettings.Rights.CALLER));
         assertThat(get("/all")
                         .ok()
                         .json()
@@ -307,6 +309,7 @@ class RouteTest extends ServerTestBase {
                 Optional.ofNullable(draft.filter),
                 Optional.ofNullable(draft.orderby),
                 Optional.ofNullable(draft.expand),
-                draft.envelope);
+                draft.envelope,
+                EngineSettings.Rights.CALLER);
     }
 }

@@ -1,5 +1,6 @@
 package io.sluice.cli.config;
 
+import io.sluice.engine.EngineSettings;
 import io.sluice.model.SluiceException;
 import io.sluice.server.route.ParameterType;
 import io.sluice.server.route.Route;
@@ -64,6 +65,7 @@ public record RouteEntry(
                 filter,
                 orderby,
                 expand,
-                envelope.orElse(true));
+                envelope.orElse(true),
+                EngineSettings.Rights.CALLER);
     }
 }

@@ -28,7 +28,8 @@ final class Copies {
     /** Changes whenever what is written does. */
     private static final String FORMAT = "copy-1";
 
-    private static final long MIN_BUILD_MEMORY_BYTES = 512L << 20;
+    private static final long MIN_BUILD_MEMORY_BYTES =
+            Math.min(512L << 20, Runtime.getRuntime().maxMemory() / 2);
     private static final int BUILD_MEMORY_DIVISOR = 4;
 
     private final DuckDb shared;

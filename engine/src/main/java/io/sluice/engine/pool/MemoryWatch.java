@@ -25,7 +25,8 @@ final class MemoryWatch implements AutoCloseable {
     private static final long PERIOD_MILLIS = 20;
 
     /** For the JVM, the index's database and the copying of a hot table. */
-    private static final long OTHER_BYTES = 1L << 30;
+    private static final long OTHER_BYTES =
+            Math.min(1L << 30, Runtime.getRuntime().maxMemory());
 
     /** Freed memory can stay with the process, and must not stop statements that add little to it. */
     private static final long HARMLESS_GROWTH_BYTES = 64L << 20;

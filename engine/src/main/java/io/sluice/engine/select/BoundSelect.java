@@ -6,18 +6,14 @@ import io.sluice.duckdb.NaturalSql;
 import io.sluice.lake.Snapshot;
 import io.sluice.model.Fingerprint;
 import io.sluice.model.bind.Binder;
-import io.sluice.model.bind.Policy;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.query.Expression;
 import io.sluice.model.type.Field;
-import io.sluice.model.type.StructType;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -58,7 +54,7 @@ record BoundSelect(
         List<Field> columns = source(input).columns();
         return Conditions.or(statement.uses(input).stream()
                 .map(use -> Conditions.and(List.of(
-                        bind(new RowTests(use, columns, parameters).where(), columns, Instant.EPOCH),
+                        bind(new RowTests(use, columns, parameters).where(), columns),
                         Conditions.isAlways(result) ? result : pushed(result, passedThrough(use)))))
                 .toList());
     }
@@ -105,10 +101,10 @@ record BoundSelect(
         return Fingerprint.of(parts);
     }
 
-    static Condition bind(Expression test, List<Field> columns, Instant now) {
+    private static Condition bind(Expression test, List<Field> columns) {
         return test.equals(RowTests.ALWAYS)
                 ? Condition.ALWAYS
-                : new Binder(new StructType(columns), new Policy("", _ -> true, Optional.of(test))).shownRows(now);
+                : Binder.of(columns, Condition.ALWAYS).where(test);
     }
 
     private static Condition pushed(Condition condition, Map<String, Field> passed) {

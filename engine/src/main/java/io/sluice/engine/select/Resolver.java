@@ -2,13 +2,13 @@ package io.sluice.engine.select;
 
 import io.sluice.engine.EngineSettings;
 import io.sluice.engine.SqlRequest;
-import io.sluice.lake.Snapshot;
 import io.sluice.lake.catalog.Reading;
 import io.sluice.model.Cancellation;
+import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
 import io.sluice.model.bind.Access;
-import io.sluice.model.bind.Policy;
+import io.sluice.model.bind.Binder;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Scalar;
 import io.sluice.model.type.DataType;
@@ -57,7 +57,16 @@ final class Resolver {
             }
         }
         Statement typed = nulls.isEmpty() ? statement : context.parser().parse(request.sql(), nulls);
-        return bind(typed, typed.parameters().stream().map(given::get).toList(), request.access(), false);
+        List<Scalar.Constant> values =
+                typed.parameters().stream().map(given::get).toList();
+        try {
+            return bind(typed, values, request.isPrivileged() ? Access.ALL : request.access(), false);
+        } catch (SluiceException e) {
+            // The names in a route's SQL are not the caller's to know. Its parameters' faults are.
+            throw request.route().isPresent() && !request.access().seesAll() && SqlFailures.isAboutNames(e)
+                    ? new SluiceException(ErrorCode.TABLE_UNREADABLE, e.getMessage(), e)
+                    : e;
+        }
     }
 
     /** As in DuckDB, a parameter's name ignores case. */
@@ -75,10 +84,9 @@ final class Resolver {
         Map<String, List<Field>> columns = new HashMap<>();
         statement.inputs().forEach((input, written) -> {
             cancellation.check();
-            Source source = versions.view(written)
-                    .filter(access::hasView)
+            Source source = versions.view(written, access)
                     .map(view -> view(view, access))
-                    .orElseGet(() -> table(versions.table(written, access, whole), access));
+                    .orElseGet(() -> table(versions.table(written, access, whole)));
             sources.put(input, source);
             columns.put(input, source.columns());
         });
@@ -97,7 +105,7 @@ final class Resolver {
             boolean stored = stores && view.materialize() && (owned || showsAll(name, select, access));
             // Whoever waits for a build hears why it failed, so an owner's never tells of its rows.
             source = (stored ? stored(name, new Source.View(select, owned)) : Optional.<Source>empty())
-                    .orElse(new Source.View(select, owned && !isOwner(access)));
+                    .orElse(new Source.View(select, owned && !access.seesAll()));
             views.put(key, source);
         }
         return source;
@@ -113,12 +121,12 @@ final class Resolver {
 
     /** Whether the caller sees all that goes into a view when its owner runs it. */
     private boolean showsAll(String view, BoundSelect seen, Access access) {
-        return isOwner(access)
-                || seen.fingerprint().equals(select(view, Access.ALL).fingerprint());
-    }
-
-    private static boolean isOwner(Access access) {
-        return access.identity().equals(Access.ALL.identity());
+        try {
+            return access.seesAll()
+                    || seen.fingerprint().equals(select(view, Access.ALL).fingerprint());
+        } catch (SluiceException _) {
+            return false; // what fails for the owner alone is hidden from this caller
+        }
     }
 
     /** One that reads the clock is built anew once in each span of its freshness. */
@@ -137,19 +145,14 @@ final class Resolver {
                         new Source.Table(snapshot, view.columns(), Condition.ALWAYS, volatility, _ -> snapshot));
     }
 
-    private Source table(Reading reading, Access access) {
-        Policy policy = access.table(reading.name()).orElseThrow();
-        Snapshot snapshot = reading.snapshot();
-        List<Field> all = snapshot.schema().fields();
-        Optional<Condition> rows = policy.rows().map(test -> BoundSelect.bind(test, all, now));
-        boolean byClock = !rows.equals(policy.rows().map(test -> BoundSelect.bind(test, all, Instant.EPOCH)));
+    private Source table(Versions.Granted table) {
+        Reading reading = table.reading();
+        Binder binder = new Binder(reading.snapshot().schema(), table.policy());
         return new Source.Table(
-                snapshot,
-                all.stream()
-                        .filter(column -> policy.showsColumn().test(column.name()))
-                        .toList(),
-                rows.orElse(Condition.ALWAYS),
-                byClock ? Volatility.CLOCK : Volatility.NONE,
+                reading.snapshot(),
+                binder.shownColumns(),
+                binder.shownRows(now),
+                binder.usesClock() ? Volatility.CLOCK : Volatility.NONE,
                 wanted -> versions.narrowed(reading.name(), wanted));
     }
 }

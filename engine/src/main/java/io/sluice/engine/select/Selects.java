@@ -73,11 +73,11 @@ public final class Selects implements AutoCloseable {
         Versions versions = new Versions(context, maxAge, true);
         BoundSelect select = new Resolver(context, versions, Instant.now(), true, cancellation).bind(request);
         List<DataType> types = select.columns().stream().map(Field::type).toList();
-        return new SqlResult(
-                select.columns(),
-                Run.stream(
-                        context.pool(),
-                        cancellation,
-                        run -> run.query(run.plain(select, Condition.ALWAYS), select.parameters(), types)));
+        return new SqlResult(select.columns(), Run.stream(context.pool(), cancellation, run -> {
+            if (request.isPrivileged()) {
+                run.readsHiddenRows();
+            }
+            return run.query(run.plain(select, Condition.ALWAYS), select.parameters(), types);
+        }));
     }
 }

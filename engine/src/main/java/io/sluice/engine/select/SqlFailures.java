@@ -51,6 +51,14 @@ final class SqlFailures {
                 column ? ErrorCode.UNKNOWN_COLUMN : ErrorCode.INVALID_QUERY, "The SQL failed: " + cause, failure);
     }
 
+    /** Whether a statement failed to bind by what it names, rather than by the value of a parameter. */
+    static boolean isAboutNames(SluiceException failure) {
+        return failure.code() == ErrorCode.TABLE_NOT_FOUND
+                || (failure.getCause() instanceof DuckDbException cause
+                        && (cause.getMessage().contains("Binder Error")
+                                || cause.getMessage().contains("Catalog Error")));
+    }
+
     /** DuckDB's message on one line of bounded length. */
     static String sentence(String message) {
         String text = APPENDIX.matcher(message).replaceFirst("").strip().replaceAll("\\s*\\n\\s*", " ");

@@ -1,17 +1,18 @@
 package io.sluice.engine.select;
 
+import io.sluice.engine.access.Wanted;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.catalog.Reading;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.bind.Access;
+import io.sluice.model.bind.Policy;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
 
 /** What names stand for during one statement: each table keeps the version that was first seen. Every call blocks. */
 final class Versions {
+    record Granted(Reading reading, Policy policy) {}
+
     private final Context context;
     private final Catalog catalog;
     private final UnaryOperator<Duration> maxAge;
@@ -36,15 +39,19 @@ final class Versions {
         this.listsLate = listsLate;
     }
 
-    /** The own name of the view that a name stands for. A table comes first. */
-    Optional<String> view(String name) {
-        return context.definitions().named(name).filter(view -> rival(view).isEmpty());
+    /** The own name of the caller's view that a name stands for. A table of the caller's comes first. */
+    Optional<String> view(String name, Access access) {
+        return context.definitions()
+                .named(name)
+                .filter(view -> access.hasView(view) && rival(view, access).isEmpty());
     }
 
     /** The table that has a view's name. */
-    Optional<String> rival(String view) {
+    Optional<String> rival(String view, Access access) {
         try {
-            return Optional.of(catalog.resolve(view, maxAge.apply(catalog.defaultFreshness(view))));
+            return Optional.of(Wanted.by(access, view)
+                    .find(catalog, maxAge.apply(catalog.defaultFreshness(view)))
+                    .table());
         } catch (SluiceException _) {
             return Optional.empty(); // a store that is down must not stop a view over other stores
         }
@@ -55,19 +62,29 @@ final class Versions {
      *
      * @param whole whether the snapshot must have all files; if not, {@link #narrowed} gives those that are wanted
      */
-    Reading table(String name, Access access, boolean whole) {
-        String own;
+    Granted table(String name, Access access, boolean whole) {
+        Wanted.Found found;
         try {
-            own = catalog.resolve(name, maxAge.apply(freshness(name)));
+            found = Wanted.by(access, name).find(catalog, maxAge.apply(freshness(name)));
         } catch (SluiceException e) {
             throw e.code() == ErrorCode.TABLE_NOT_FOUND ? notFound(name, access) : e;
         }
-        if (access.table(own).isEmpty()) {
-            throw notFound(name, access);
+        Policy policy = found.policy(access).orElseThrow(() -> notFound(name, access));
+        String own = found.table();
+        try {
+            Reading reading = !whole && isListedLate(own)
+                    ? latest(own, Condition.NEVER)
+                    : byOwnName.computeIfAbsent(own, _ -> latest(own, Condition.ALWAYS));
+            // The table may have been dropped meanwhile, and its name now lead to another.
+            if (reading.name().equals(own)) {
+                return new Granted(reading, policy);
+            }
+        } catch (SluiceException e) {
+            if (e.code() != ErrorCode.TABLE_NOT_FOUND) {
+                throw e;
+            }
         }
-        return !whole && isListedLate(own)
-                ? latest(own, Condition.NEVER)
-                : byOwnName.computeIfAbsent(own, _ -> latest(own, Condition.ALWAYS));
+        throw notFound(name, access);
     }
 
     /** The table with at least the files that can hold wanted rows. */
@@ -86,12 +103,7 @@ final class Versions {
     }
 
     private SluiceException notFound(String name, Access access) {
-        List<String> shown = Stream.concat(
-                        catalog.knownNames().stream()
-                                .filter(table -> access.table(table).isPresent()),
-                        context.definitions().names().stream().filter(access::hasView))
-                .toList();
-        return Catalog.notFound(name, shown);
+        return Wanted.notFound(name, access, catalog, context.definitions().names());
     }
 
     private boolean isListedLate(String table) {

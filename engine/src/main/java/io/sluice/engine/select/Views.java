@@ -1,5 +1,6 @@
 package io.sluice.engine.select;
 
+import io.sluice.engine.EngineSettings;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.StoredField;
 import io.sluice.lake.TableFormat;
@@ -16,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -49,27 +49,35 @@ public final class Views {
         return read(name, access, time, UnaryOperator.identity());
     }
 
-    /** The tables, and among them the views, none of which is run. */
-    public Listing addTo(Listing tables) {
-        List<Reading> readable = new ArrayList<>(tables.tables());
-        List<Unidentified> broken = new ArrayList<>(tables.unidentified());
+    /** Whether a name is that of a view with its owner's rights. Never blocks. */
+    public boolean runsAsOwner(String name) {
+        return context.definitions()
+                .named(name)
+                .filter(view -> context.definitions().of(view).rights() == EngineSettings.Rights.OWNER)
+                .isPresent();
+    }
+
+    /** The caller's views, none of which is run. */
+    public Listing list(Access access) {
+        List<Reading> readable = new ArrayList<>();
+        List<Unidentified> broken = new ArrayList<>();
         Versions versions = new Versions(context, UnaryOperator.identity(), true);
         Resolver resolver = new Resolver(context, versions, Instant.now(), false, new Cancellation());
-        for (String view : context.definitions().names()) {
+        for (String view :
+                context.definitions().names().stream().filter(access::hasView).toList()) {
             try {
-                Optional<String> rival = versions.rival(view);
+                Optional<String> rival = versions.rival(view, access);
                 if (rival.isPresent()) {
                     throw AllowList.refusal("View " + Names.quote(view) + " is not served, since table "
                             + Names.quote(rival.get()) + " has its name. Rename the view.");
                 }
-                List<Field> columns = resolver.view(view, Access.ALL).columns();
+                List<Field> columns = resolver.view(view, access).columns();
                 readable.add(new Reading(view, withoutFiles(view, 0, "", columns), System.nanoTime()));
             } catch (SluiceException e) {
                 broken.add(new Unidentified(view, e.getMessage()));
             }
         }
-        readable.sort(Comparator.comparing(Reading::name));
-        broken.sort(Comparator.comparing(Unidentified::name));
+
         return new Listing(readable, broken);
     }
 
@@ -80,11 +88,7 @@ public final class Views {
     private Optional<ViewState> read(String name, Access access, Instant time, UnaryOperator<Duration> maxAge) {
         long start = System.nanoTime();
         Versions versions = new Versions(context, maxAge, false);
-        return versions.view(name).map(view -> {
-            if (!access.hasView(view)) {
-                Reading nothing = new Reading(view, withoutFiles(view, 0, "", List.of()), start);
-                return new ViewState(nothing, Duration.ZERO, new ViewState.Stored(false));
-            }
+        return versions.view(name, access).map(view -> {
             Instant now = time.truncatedTo(ChronoUnit.MICROS);
             Source source = new Resolver(context, versions, now, true, new Cancellation()).view(view, access);
             boolean steady = source.volatility().compareTo(Volatility.DAY) <= 0;

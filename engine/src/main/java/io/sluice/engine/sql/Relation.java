@@ -6,6 +6,7 @@ import io.sluice.duckdb.Sql;
 import io.sluice.model.plan.Boundary;
 import io.sluice.model.plan.Condition;
 import io.sluice.model.plan.Conditions;
+import io.sluice.model.plan.Fallible;
 import io.sluice.model.plan.Grouping;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.Quota;
@@ -15,6 +16,7 @@ import io.sluice.model.plan.ValueSets;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,8 +26,17 @@ import org.jspecify.annotations.Nullable;
 record Relation(String sql, List<Field> fields) {
     static final String POSITION = "pos";
 
+    /** Tests that may fail meet only the rows that pass the others, among which is a role's rule. */
     Relation where(Condition condition) {
-        return Conditions.isAlways(condition) ? this : where(ConditionSql.of(condition, fields));
+        if (!Fallible.mayFail(condition)) {
+            return Conditions.isAlways(condition) ? this : where(ConditionSql.of(condition, fields));
+        }
+        Map<Boolean, List<Condition>> byRisk = (condition instanceof Condition.And(var parts)
+                        ? parts
+                        : List.of(condition))
+                .stream().collect(Collectors.partitioningBy(Fallible::mayFail));
+        return where(Conditions.and(byRisk.getOrDefault(false, List.of())))
+                .whereLast(ConditionSql.of(Conditions.and(byRisk.getOrDefault(true, List.of())), fields));
     }
 
     /** The rows that sort after a boundary, ties being broken by position. */
@@ -42,7 +53,7 @@ record Relation(String sql, List<Field> fields) {
             test = in(key.term(), ValueSets.union(List.of(equal, later))) + " AND (" + in(key.term(), later) + " OR ("
                     + test + "))";
         }
-        return where(test);
+        return order.stream().anyMatch(key -> Fallible.mayFail(key.term())) ? whereLast(test) : where(test);
     }
 
     /** Each key's rows that sort first, ties being broken by position. They come in no particular order. */
@@ -147,6 +158,17 @@ record Relation(String sql, List<Field> fields) {
 
     private Relation where(String test) {
         return new Relation("SELECT *" + from() + " WHERE " + test, fields);
+    }
+
+    /**
+     * Applies a test to these rows alone, and not to the hidden or deleted ones that were read to find them. DuckDB moves
+     * no filter below the volatile column that it reads.
+     */
+    private Relation whereLast(String test) {
+        return new Relation(
+                "SELECT * EXCLUDE (kept) FROM (SELECT *, random() < 2 AS kept" + from() + ") WHERE CASE WHEN kept THEN "
+                        + test + " END",
+                fields);
     }
 
     private String from() {

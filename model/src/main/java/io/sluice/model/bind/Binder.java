@@ -24,33 +24,29 @@ import java.util.Set;
 
 /** Binds queries to one table under one policy. Made once per schema, and safe for concurrent use. */
 public final class Binder {
-    private final Scope table;
+    private final Shown shown;
     private final Scope visible;
-    private final Policy policy;
 
-    /** The rows that a view keeps. */
-    private final Condition kept;
-
+    /** Throws {@link ErrorCode#FORBIDDEN} if the policy does not fit the schema. */
     public Binder(StructType schema, Policy policy) {
-        this.policy = policy;
-        this.kept = Condition.ALWAYS;
-        this.table = new Scope(schema.fields());
-        this.visible = new Scope(schema.fields().stream()
-                .filter(field -> policy.showsColumn().test(field.name()))
-                .toList());
+        this(
+                policy.showsAll()
+                        ? new Shown(new Scope(schema.fields()), Condition.ALWAYS)
+                        : new Shown(new Scope(schema.fields()), policy));
     }
 
-    private Binder(Scope table, Scope visible, Policy policy, Condition kept) {
-        this.table = table;
+    private Binder(Shown shown) {
+        this(shown, shown.columns());
+    }
+
+    private Binder(Shown shown, Scope visible) {
+        this.shown = shown;
         this.visible = visible;
-        this.policy = policy;
-        this.kept = kept;
     }
 
     /** For some of a table's columns, and those of its rows that pass a condition. */
     public static Binder of(List<Field> columns, Condition rows) {
-        Scope scope = new Scope(columns);
-        return new Binder(scope, scope, Policy.ALLOW_ALL, rows);
+        return new Binder(new Shown(new Scope(columns), rows));
     }
 
     /**
@@ -59,9 +55,14 @@ public final class Binder {
      * @param columns by each of the view's names, the present one
      */
     public Binder picking(SequencedMap<String, String> columns, Expression test) {
-        Condition passes = new ConditionBinder(new TermBinder(visible, Instant.EPOCH)).whereTrue(test);
-        Scope picked = visible.picking(columns);
-        return new Binder(picked, picked, Policy.ALLOW_ALL, Conditions.and(List.of(kept, passes)));
+        return new Binder(new Shown(visible.picking(columns), where(test)));
+    }
+
+    /** The rows that are shown and pass a test. Neither may read the clock. */
+    public Condition where(Expression test) {
+        return Conditions.and(List.of(
+                shown.rows(Instant.EPOCH),
+                new ConditionBinder(new TermBinder(visible, Instant.EPOCH)).whereTrue(test)));
     }
 
     /** The same, but these columns, where they exist, match regardless of case. The policy's own test stays exact. */
@@ -71,16 +72,23 @@ public final class Binder {
         }
         Set<Field> fields = new HashSet<>();
         columns.stream()
-                .map(table::find)
+                .filter(column -> !hides(column))
+                .map(visible::find)
                 .filter(Objects::nonNull)
                 .forEach(column -> fields.addAll(column.term().columns()));
-        return new Binder(table, visible.ignoringCase(fields), policy, kept);
+        return new Binder(shown, visible.ignoringCase(fields));
     }
 
     /** Whether the table has this column, but the policy does not show it. */
     public boolean hides(String column) {
-        Plan.Output found = table.find(column);
-        return found != null && !policy.showsColumn().test(found.name());
+        return shown.hides(column);
+    }
+
+    /** The table's columns that the policy shows. */
+    public List<Field> shownColumns() {
+        return visible.outputs().stream()
+                .flatMap(output -> output.term().columns().stream())
+                .toList();
     }
 
     /** Throws if there is no such column, or its values cannot be compared. */
@@ -91,10 +99,12 @@ public final class Binder {
 
     /** The rows that the policy shows. */
     public Condition shownRows(Instant now) {
-        return policy.rows().isEmpty()
-                ? kept
-                : new ConditionBinder(new TermBinder(table, now))
-                        .whereTrue(policy.rows().get());
+        return shown.rows(now);
+    }
+
+    /** Whether the {@link #shownRows} depend on the time. */
+    public boolean usesClock() {
+        return shown.usesClock();
     }
 
     Scope visible() {
@@ -102,7 +112,7 @@ public final class Binder {
     }
 
     public Plan bind(Query query) {
-        return bind(query, query.usesClock() || policy.rows().isPresent() ? Instant.now() : Instant.EPOCH);
+        return bind(query, query.usesClock() || usesClock() ? Instant.now() : Instant.EPOCH);
     }
 
     /** Binds with a given value for {@code now()}, which must be the same for all pages of a result. */
@@ -113,8 +123,9 @@ public final class Binder {
     /** Binds all but {@code $expand}. */
     public Plan bind(Query query, Instant now, Relations relations) {
         List<Condition> tests = new ArrayList<>(2);
-        if (policy.rows().isPresent() || !Conditions.isAlways(kept)) {
-            tests.add(shownRows(now));
+        Condition rows = shownRows(now);
+        if (!Conditions.isAlways(rows)) {
+            tests.add(rows);
         }
         TermBinder terms = new TermBinder(visible, now, relations, Origin.ROW);
         addEqualities(query.equalities(), terms, tests);

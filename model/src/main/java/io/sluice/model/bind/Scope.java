@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,16 @@ final class Scope {
         return new Scope(columns.entrySet().stream()
                 .map(column -> new Plan.Output(
                         column.getKey(), column(column.getValue()).term())));
+    }
+
+    Scope only(Predicate<String> names) {
+        return outputs.stream().map(Plan.Output::name).allMatch(names)
+                ? this
+                : new Scope(outputs.stream().filter(output -> names.test(output.name())));
+    }
+
+    Plan.@Nullable Output exactly(String name) {
+        return byName.get(name);
     }
 
     Scope ignoringCase(Set<Field> columns) {

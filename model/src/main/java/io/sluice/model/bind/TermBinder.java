@@ -128,7 +128,11 @@ final class TermBinder {
     /** {@code expression} is a comparison or an {@code in}. */
     Membership membership(Expression expression) {
         if (expression instanceof Expression.AnyOf anyOf) {
-            return among(term(anyOf.operand(), Primitive.STRING), Relation.EQ, anyOf.values(), anyOf.operand());
+            DataType typeOfNull =
+                    anyOf.operand() instanceof Literal.Null && !anyOf.values().isEmpty()
+                            ? Constants.typeOf(anyOf.values().getFirst())
+                            : Primitive.STRING;
+            return among(term(anyOf.operand(), typeOfNull), Relation.EQ, anyOf.values(), anyOf.operand());
         }
         Expression.Comparison comparison = (Expression.Comparison) expression;
         Relation relation = comparison.relation();

@@ -67,5 +67,7 @@ public enum Operation {
     /** A duration, in seconds: the first moment less the second. */
     ELAPSED,
     /** A moment plus a number of the units that the call's type counts in. */
-    SHIFT
+    SHIFT,
+    /** Its argument, or null where that would fail. */
+    TRY
 }

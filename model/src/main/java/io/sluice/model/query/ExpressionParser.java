@@ -117,6 +117,10 @@ final class ExpressionParser {
         if (tokens.take('[')) {
             return new Expression.AnyOf(operand, list(']'));
         }
+        List<Literal> claimed = tokens.claim(true);
+        if (claimed != null) {
+            return new Expression.AnyOf(operand, claimed);
+        }
         // No name that a caller writes can be empty unless it is quoted, so the variable hides nothing.
         Name element = new Name(List.of(""), false);
         return new Expression.Quantifier(name(), false, "", new Expression.Comparison(Relation.EQ, element, operand));
@@ -128,16 +132,20 @@ final class ExpressionParser {
             return values;
         }
         do {
-            Literal value =
-                    close == ']' && tokens.peek() == '"' ? new Literal.Text(tokens.jsonString()) : tokens.literal();
-            if (value == null) {
-                throw tokens.expected("a literal");
-            }
-            values.add(value);
+            List<Literal> claimed = tokens.claim(true);
+            values.addAll(claimed != null ? claimed : List.of(listed(close)));
             QueryLimits.check(values.size(), QueryLimits.MAX_LIST_LENGTH, "values in a list");
         } while (tokens.take(','));
         tokens.expect(close);
         return values;
+    }
+
+    private Literal listed(char close) {
+        Literal value = close == ']' && tokens.peek() == '"' ? new Literal.Text(tokens.jsonString()) : tokens.literal();
+        if (value == null) {
+            throw tokens.expected("a literal");
+        }
+        return value;
     }
 
     private Expression pathOrCall() {

@@ -33,6 +33,11 @@ public record Query(
         Optional<String> format,
         boolean usesClock) {
 
+    /** Whether it asks for a version by number or time. */
+    public boolean namesVersion() {
+        return version.isPresent() || asOf.isPresent();
+    }
+
     /** The same query, on only those of the table's rows that pass the filter of another. */
     public Query within(Query outer) {
         if (outer.filter.isEmpty()) {

@@ -3,11 +3,14 @@ package io.sluice.model.query;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The text of one option, read from left to right. Between calls it stands at a token, never at a space. */
 final class Tokens {
+    private static final String CLAIMS = "@claims.";
+
     private final String option;
     private final String text;
     private final Aliases aliases;
@@ -107,6 +110,10 @@ final class Tokens {
             return new Literal.Text(quoted('\''));
         }
         if (first == '@') {
+            List<Literal> claimed = claim(false);
+            if (claimed != null) {
+                return claimed.getFirst();
+            }
             int end = nameEnd(at + 1);
             Literal value = aliases.valueOf(text.substring(at + 1, end));
             return value == null ? null : taken(value, end);
@@ -131,6 +138,33 @@ final class Tokens {
         }
         Literal keyword = end - at <= "false".length() ? Literals.keyword(text.substring(at, end)) : null;
         return keyword == null ? null : taken(keyword, end);
+    }
+
+    /** Takes {@code @claims.a."b"}, if that is next and has values. */
+    @Nullable
+    List<Literal> claim(boolean isList) {
+        if (!text.startsWith(CLAIMS, at)) {
+            return null;
+        }
+        int start = at;
+        List<String> path = new ArrayList<>(1);
+        at += CLAIMS.length() - 1;
+        while (take('.')) {
+            int end = nameEnd(at);
+            if (peek() == '"') {
+                path.add(quoted('"'));
+            } else if (end > at && "-:/".indexOf(charAt(end)) < 0) {
+                path.add(text.substring(at, end));
+                moveTo(end);
+            } else {
+                throw expected("a claim's name, in double quotes unless it is all letters, digits and underscores");
+            }
+        }
+        List<Literal> values = aliases.valuesOf(new Claim(path, isList));
+        if (values == null) {
+            at = start;
+        }
+        return values;
     }
 
     /** A string in a JSON array. */

@@ -10,6 +10,7 @@ import io.sluice.model.plan.Plan;
 import io.sluice.model.plan.ValueSets;
 import io.sluice.model.query.Query;
 import io.sluice.model.query.QueryParser;
+import io.sluice.model.query.Rule;
 import io.sluice.model.type.DecimalType;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.ListType;
@@ -18,6 +19,7 @@ import io.sluice.model.type.StructType;
 import io.sluice.model.type.Value;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -132,8 +134,8 @@ class BinderTest {
     void aPolicyHidesColumnsAndFiltersRowsBeforeGrouping() {
         Binder binder = new Binder(
                 SCHEMA,
-                new Policy(
-                        "partner", "n"::equals, query("$filter", "name eq 'x'").filter()));
+                new Policy(List.of(new Permit(
+                        "partner", List.of("n"), List.of(), Optional.of(new Rule("name eq 'x'")), Map.of(), false))));
 
         assertThat(binder.bind(query()).columns()).map(Plan.Output::name).containsExactly("n");
         assertThat(binder.bind(query("$apply", "groupby((n))")).filter())

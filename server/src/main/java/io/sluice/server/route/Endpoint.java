@@ -1,6 +1,7 @@
 package io.sluice.server.route;
 
 import io.sluice.engine.Engine;
+import io.sluice.model.bind.Access;
 import java.util.Map;
 
 /** What a route does with a request's arguments. */
@@ -10,7 +11,7 @@ sealed interface Endpoint permits TableEndpoint, SqlEndpoint {
         return route.table().isPresent() ? new TableEndpoint(route, parameters) : new SqlEndpoint(route, parameters);
     }
 
-    RouteCall call(Arguments arguments);
+    RouteCall call(Arguments arguments, Access access);
 
     /** Throws a {@link SluiceException} if the route does not fit the lake. Blocks. */
     void check(Engine engine);

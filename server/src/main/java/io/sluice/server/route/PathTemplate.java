@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 record PathTemplate(List<Segment> segments) {
     /** Sluice's own, which a route must not hide. */
-    private static final Set<String> RESERVED = Set.of("catalog", "health", "ready", "sql");
+    private static final Set<String> RESERVED = Set.of("catalog", "health", "metrics", "ready", "sql");
 
     private static final Pattern PARAMETER = Pattern.compile("\\{([^{}]*)}");
 

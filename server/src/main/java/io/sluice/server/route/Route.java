@@ -1,5 +1,8 @@
 package io.sluice.server.route;
 
+import io.sluice.engine.EngineSettings;
+import io.sluice.model.access.Grants;
+import io.sluice.model.access.Role;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +19,7 @@ import java.util.TreeMap;
  * @param select empty for every column
  * @param rename the name in the output, by column
  * @param envelope false for a bare array of every row
+ * @param rights whose rights its SQL runs with
  */
 public record Route(
         Optional<String> name,
@@ -29,16 +33,28 @@ public record Route(
         Optional<String> filter,
         Optional<String> orderby,
         Optional<String> expand,
-        boolean envelope) {
+        boolean envelope,
+        EngineSettings.Rights rights) {
     /** Its maps are sorted, so that its text is the same in every process. */
     public Route {
         if (table.isPresent() == sql.isPresent()) {
             throw new IllegalArgumentException("A route has either `table` or `sql`.");
         }
+        if (table.isPresent() && rights == EngineSettings.Rights.OWNER) {
+            throw new IllegalArgumentException(
+                    "A route over a table has its caller's rights. For the owner's, put it over a view with `rights: owner`.");
+        }
         parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
         ignore = List.copyOf(ignore);
         select = List.copyOf(select);
         rename = Collections.unmodifiableMap(new TreeMap<>(rename));
+    }
+
+    /** Whether it exists for a caller. Over a table, that goes by the name alone, and the engine sees to the rest. */
+    boolean isGranted(Grants grants) {
+        return table.map(over -> !grants.access().spellings(over).isEmpty()
+                        || grants.access().hasView(over))
+                .orElseGet(() -> grants.hasRoute(name.orElse(Role.EVERY)));
     }
 
     boolean ignores(String parameter) {

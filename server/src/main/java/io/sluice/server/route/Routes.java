@@ -2,6 +2,8 @@ package io.sluice.server.route;
 
 import io.sluice.engine.Engine;
 import io.sluice.model.Names;
+import io.sluice.model.access.Grants;
+import io.sluice.model.bind.Access;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,13 +46,13 @@ public final class Routes {
             return new Entry(route, path, parameters, Endpoint.of(route, parameters));
         }
 
-        RouteCall call(Map<String, String> values, List<Map.Entry<String, String>> query) {
+        RouteCall call(Map<String, String> values, List<Map.Entry<String, String>> query, Access access) {
             List<Map.Entry<String, String>> heeded = route.ignore().isEmpty()
                     ? query
                     : query.stream()
                             .filter(given -> !route.ignores(given.getKey()))
                             .toList();
-            return endpoint.call(Arguments.of(parameters, values, heeded));
+            return endpoint.call(Arguments.of(parameters, values, heeded), access);
         }
     }
 
@@ -89,16 +91,17 @@ public final class Routes {
         SqlEndpoint.requireSame(Entry.of(route).parameters().keySet(), used);
     }
 
-    /** Null if no route has the path. Both arguments are decoded. Throws if the route's parameters are not as it wants. */
-    public @Nullable RouteCall call(List<String> path, List<Map.Entry<String, String>> query) {
+    /** Null if none of the caller's routes has the path. Path and query are decoded. Throws if the route's parameters are not as it wants. */
+    public @Nullable RouteCall call(List<String> path, List<Map.Entry<String, String>> query, Grants grants) {
         List<Entry> candidates = bySegments.get(path.size());
         if (candidates == null || PathTemplate.isReserved(path)) {
             return null;
         }
         Map<String, String> values = new HashMap<>();
         for (Entry entry : candidates) {
-            if (entry.path().match(path, values)) {
-                return entry.call(values, query);
+            values.clear();
+            if (entry.path().match(path, values) && entry.route().isGranted(grants)) {
+                return entry.call(values, query, grants.access());
             }
         }
         return null;

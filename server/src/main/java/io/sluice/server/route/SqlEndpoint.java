@@ -28,7 +28,7 @@ record SqlEndpoint(Route route, Map<String, Route.Parameter> parameters) impleme
     }
 
     @Override
-    public RouteCall call(Arguments arguments) {
+    public RouteCall call(Arguments arguments, Access access) {
         for (Map.Entry<String, String> other : arguments.others()) {
             if (!other.getKey().equalsIgnoreCase("$format")) {
                 throw new SluiceException(
@@ -38,12 +38,14 @@ record SqlEndpoint(Route route, Map<String, Route.Parameter> parameters) impleme
             }
         }
         return new RouteCall.OfSql(
-                route, request(arguments), QueryParser.parse(arguments.others()).format());
+                route,
+                request(arguments, access),
+                QueryParser.parse(arguments.others()).format());
     }
 
     @Override
     public void check(Engine engine) {
-        engine.describe(request(Arguments.examples(parameters)));
+        engine.describe(request(Arguments.examples(parameters), Access.ALL));
     }
 
     static void requireSame(Collection<String> declared, Collection<String> used) {
@@ -64,10 +66,10 @@ record SqlEndpoint(Route route, Map<String, Route.Parameter> parameters) impleme
         }
     }
 
-    private SqlRequest request(Arguments arguments) {
+    private SqlRequest request(Arguments arguments, Access access) {
         Map<String, Scalar.Constant> values = new HashMap<>();
         parameters.forEach(
                 (name, parameter) -> values.put(name, parameter.readAs().constant(arguments.only(name, parameter))));
-        return new SqlRequest(route.sql().orElseThrow(), values, Access.ALL);
+        return new SqlRequest(route.sql().orElseThrow(), values, access, Optional.of(route.rights()));
     }
 }

@@ -79,7 +79,7 @@ final class TableEndpoint implements Endpoint {
     }
 
     @Override
-    public RouteCall call(Arguments arguments) {
+    public RouteCall call(Arguments arguments, Access access) {
         for (Map.Entry<String, String> other : arguments.others()) {
             if (fixed.stream().anyMatch(option -> option.getKey().equalsIgnoreCase(other.getKey()))) {
                 throw new SluiceException(
@@ -109,7 +109,7 @@ final class TableEndpoint implements Endpoint {
         }));
         for (Map.Entry<String, String> other : arguments.others()) {
             String name = callerNames.original(other.getKey());
-            requireUntested(name, arguments);
+            requireUntested(name, other.getKey(), arguments);
             all.add(Map.entry(name, other.getValue()));
         }
         Aliases aliases = name -> {
@@ -123,12 +123,12 @@ final class TableEndpoint implements Endpoint {
     }
 
     /** Equalities on one column mean "any of", so a caller's would add rows to the route's. */
-    private void requireUntested(String column, Arguments arguments) {
+    private void requireUntested(String column, String written, Arguments arguments) {
         columns.forEach((name, tested) -> {
             if (tested.equalsIgnoreCase(column) && !arguments.all(name).isEmpty()) {
                 throw new SluiceException(
                         ErrorCode.INVALID_QUERY,
-                        "This route's parameter " + Names.quote(name) + " already gives " + Names.quote(column)
+                        "This route's parameter " + Names.quote(name) + " already gives " + Names.quote(written)
                                 + ". Leave it out, or narrow the rows with $filter.");
             }
         });
