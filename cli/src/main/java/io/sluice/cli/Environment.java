@@ -8,9 +8,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.TypeConversionException;
 
 /** What the process is told by its environment variables and working folder. An empty variable counts as unset. */
 record Environment(Map<String, String> variables, Path workingFolder) {
+    private static final String FUNCTION_PORT = "FUNCTIONS_CUSTOMHANDLER_PORT";
+
     static Environment ofProcess() {
         return new Environment(System.getenv(), Path.of(""));
     }
@@ -22,7 +25,19 @@ record Environment(Map<String, String> variables, Path workingFolder) {
     Path cacheFolder() {
         return get("SLUICE_CACHE_DIR")
                 .map(workingFolder::resolve)
-                .orElseGet(() -> userFolder("XDG_CACHE_HOME", ".cache"));
+                // A Function's home folder is read-only, or a network share.
+                .orElseGet(() -> functionPort().isPresent()
+                        ? Path.of(System.getProperty("java.io.tmpdir"), "sluice")
+                        : userFolder("XDG_CACHE_HOME", ".cache"));
+    }
+
+    /** The port that the host of an Azure Function gives its handler. */
+    Optional<Integer> functionPort() {
+        try {
+            return get(FUNCTION_PORT).map(new PortOption.Range()::convert);
+        } catch (TypeConversionException e) {
+            throw new ConfigException(FUNCTION_PORT + ": " + e.getMessage());
+        }
     }
 
     Path cursorSecretFile() {

@@ -63,6 +63,7 @@ public final class Main {
                 new SqlCommand(environment, terminal),
                 new ExportCommand(environment, err),
                 new CheckCommand(environment, out, err),
+                new PackageCommand(environment, err),
                 new SchemaCommand(out));
         CommandLine line = new CommandLine(new Main());
         needed(commands, arguments).forEach(line::addSubcommand);
@@ -73,6 +74,7 @@ public final class Main {
         return line.registerConverter(
                         Path.class, text -> environment.workingFolder().resolve(text))
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(out)
                 .setErr(err)
                 .setParameterExceptionHandler((failure, given) -> {

@@ -1,6 +1,5 @@
 package io.sluice.cli;
 
-import com.sun.management.OperatingSystemMXBean;
 import io.sluice.cli.config.ByteSize;
 import io.sluice.cli.config.Config;
 import io.sluice.cli.config.ConfigFile;
@@ -12,7 +11,6 @@ import io.sluice.engine.EngineSettings;
 import io.sluice.model.SluiceException;
 import io.sluice.server.ServerSettings;
 import io.sluice.server.route.Routes;
-import java.lang.management.ManagementFactory;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,12 +45,7 @@ final class Settings {
         return config.limits()
                 .flatMap(Config.Limits::sqlMemory)
                 .map(ByteSize::bytes)
-                .orElseGet(() -> machineMemoryBytes() / 4);
-    }
-
-    /** In a container, its limit. */
-    static long machineMemoryBytes() {
-        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+                .orElseGet(() -> Machine.sqlShare(Machine.memoryBytes()));
     }
 
     static ServerSettings server(ConfigFile configFile, String host, int port) {

@@ -12,9 +12,6 @@ import java.util.List;
 /** What every command reads a lake with: the disk cache, DuckDB, and one set of clouds, so that a person signs in once. */
 record Workspace(Environment environment, ConfigFile configFile, DiskCache cache, DuckDb duckDb, Clouds clouds)
         implements AutoCloseable {
-    private static final long DEFAULT_CACHE_BYTES = 20_000_000_000L;
-    private static final long DUCKDB_MEMORY_BYTES = 512L << 20;
-
     static Workspace open(Environment environment, ConfigFile configFile) {
         DiskCache cache = DiskCache.open(
                 environment.cacheFolder(),
@@ -22,9 +19,9 @@ record Workspace(Environment environment, ConfigFile configFile, DiskCache cache
                         .config()
                         .cacheSize()
                         .map(ByteSize::bytes)
-                        .orElseGet(() -> DiskCache.affordable(environment.cacheFolder(), DEFAULT_CACHE_BYTES)));
+                        .orElseGet(() -> Machine.cacheBytes(environment.cacheFolder())));
         DuckDb duckDb = new DuckDb(
-                new DuckDb.Settings(DUCKDB_MEMORY_BYTES, cache.scratchFolder().resolve("duckdb")));
+                new DuckDb.Settings(Machine.duckDbBytes(), cache.scratchFolder().resolve("duckdb")));
         return new Workspace(environment, configFile, cache, duckDb, new Clouds(environment.variables()));
     }
 

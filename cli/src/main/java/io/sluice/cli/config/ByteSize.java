@@ -17,7 +17,7 @@ public record ByteSize(long bytes) {
                     "gib", 1L << 30,
                     "tib", 1L << 40));
 
-    static ByteSize parse(String text) {
+    public static ByteSize parse(String text) {
         return new ByteSize(UNITS.parse(text));
     }
 }

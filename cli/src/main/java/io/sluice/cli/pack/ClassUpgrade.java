@@ -1,4 +1,4 @@
-package io.sluice.cli;
+package io.sluice.cli.pack;
 
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
@@ -7,6 +7,7 @@ import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeTransform;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -14,8 +15,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /**
- * Gives the Java 5 classes in a jar of the class path their stack maps. The JVM caches no class that lacks them, and
- * every start waits for picocli's.
+ * A step of the build, which gives picocli's Java 5 classes their stack maps. The JVM caches no class that lacks them,
+ * and every start waits for these.
  */
 public final class ClassUpgrade {
     private static final ClassFileVersion WITH_STACK_MAPS = ClassFileVersion.of(ClassFile.JAVA_6_VERSION, 0);
@@ -26,12 +27,21 @@ public final class ClassUpgrade {
 
     private ClassUpgrade() {}
 
+    /** Takes the folder of the libraries. */
     static void main(String[] arguments) throws IOException {
+        try (DirectoryStream<Path> jars = Files.newDirectoryStream(Path.of(arguments[0]), "picocli-*.jar")) {
+            for (Path jar : jars) {
+                upgrade(jar);
+            }
+        }
+    }
+
+    private static void upgrade(Path library) throws IOException {
         ClassFile classes = ClassFile.of(
                 ClassFile.StackMapsOption.GENERATE_STACK_MAPS,
                 ClassFile.ClassHierarchyResolverOption.of(
                         ClassHierarchyResolver.ofClassLoading(ClassLoader.getSystemClassLoader())));
-        try (FileSystem jar = FileSystems.newFileSystem(Path.of(arguments[0]));
+        try (FileSystem jar = FileSystems.newFileSystem(library);
                 Stream<Path> files = Files.walk(jar.getPath("/"))) {
             for (Path file :
                     files.filter(path -> path.toString().endsWith(".class")).toList()) {

@@ -1,0 +1,96 @@
+package io.sluice.cli.pack;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.sluice.cli.TrainingRun;
+import io.sluice.storage.Folders;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Makes the two layers that the JVM starts from: an ahead-of-time cache, all of which it loads and links at start, and
+ * over that an archive of the classes that only some runs need. The JVM ignores layers that do not fit it or the jars.
+ */
+public final class StartupCache {
+    private static final String START = "start.aot";
+    private static final String REST = "rest.jsa";
+
+    /** The exit code that tells a launcher that another process is making the cache. */
+    private static final int BUSY = 75;
+
+    private final Installation installation;
+    private final Program java;
+
+    StartupCache(Installation installation, Path runtime, Path log) {
+        this.installation = installation;
+        java = new Program(runtime, "java", log);
+    }
+
+    /** For the launchers: makes the running installation's cache in the given folder. */
+    static void main(String[] arguments) throws IOException, InterruptedException {
+        Path folder = Files.createDirectories(Path.of(arguments[0]));
+        try (FileChannel lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE)) {
+            if (lock.tryLock() == null) {
+                System.exit(BUSY);
+            }
+            System.err.println("Preparing a fast start...");
+            Path log = Files.writeString(folder.resolve("log"), "");
+            if (!new StartupCache(Installation.current(), Program.currentRuntime(), log).make(folder)) {
+                System.err.println("sluice: start-up will be slower than it could be; see " + log);
+                System.exit(1);
+            }
+        }
+    }
+
+    /** The JVM option that starts from the cache in a folder. */
+    static String option(Path folder) {
+        return "-XX:SharedArchiveFile=" + folder.resolve(START) + File.pathSeparator + folder.resolve(REST);
+    }
+
+    /** Says whether it succeeded. The second layer comes last, so the cache is whole if that is there. */
+    boolean make(Path folder) throws IOException, InterruptedException {
+        Files.deleteIfExists(folder.resolve(REST));
+        Path draft = folder.resolve("draft");
+        Folders.delete(draft);
+        try {
+            if (!train(Files.createDirectories(draft))) {
+                return false;
+            }
+            for (String layer : List.of(START, REST)) {
+                Files.move(draft.resolve(layer), folder.resolve(layer), ATOMIC_MOVE);
+            }
+            return true;
+        } finally {
+            Folders.discard(draft);
+        }
+    }
+
+    private boolean train(Path draft) throws IOException, InterruptedException {
+        String recording = "-XX:AOTConfiguration=" + draft.resolve("recording");
+        Path start = draft.resolve(START);
+        Path rest = draft.resolve(REST);
+        return run("start", "-XX:AOTMode=record", recording)
+                && run("start", "-XX:AOTMode=create", recording, "-XX:AOTCache=" + start)
+                && run(
+                        "rest",
+                        "-XX:SharedArchiveFile=" + start,
+                        "-XX:-AOTClassLinking",
+                        "-XX:ArchiveClassesAtExit=" + rest)
+                && Files.exists(rest);
+    }
+
+    private boolean run(String stage, String... options) throws IOException, InterruptedException {
+        List<String> arguments = new ArrayList<>(List.of(options));
+        arguments.addFirst("@" + installation.resolve(Installation.OPTIONS));
+        arguments.addAll(
+                List.of("-cp", installation.resolve(Installation.JAR).toString(), TrainingRun.class.getName(), stage));
+        return java.run(arguments);
+    }
+}

@@ -1,0 +1,80 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>release</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+
+  <files>
+    <file>
+      <source>src/main/launch/sluice</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+      <lineEnding>lf</lineEnding>
+    </file>
+    <file>
+      <source>src/main/launch/sluice.cmd</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0644</fileMode>
+      <lineEnding>crlf</lineEnding>
+    </file>
+  </files>
+
+  <fileSets>
+    <fileSet>
+      <directory>src/main/launch</directory>
+      <outputDirectory>bin</outputDirectory>
+      <includes>
+        <include>launch.sh</include>
+        <include>*.options</include>
+      </includes>
+      <lineEnding>lf</lineEnding>
+    </fileSet>
+    <!-- Two of the libraries are not as their makers ship them: see the pom. -->
+    <fileSet>
+      <directory>${project.build.directory}</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>sluice.jar</include>
+        <include>THIRD-PARTY.txt</include>
+        <include>lib/duckdb_jdbc-${duckdb.version}.jar</include>
+        <include>lib/picocli-*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>docs/*</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
+        <exclude>info.picocli:picocli</exclude>
+      </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.duckdb:duckdb_jdbc</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>libduckdb_java.so_*</include>
+        </includes>
+      </unpackOptions>
+    </dependencySet>
+  </dependencySets>
+</assembly>
