@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What the launchers of a release and of a checkout share. They set $home, the folder of sluice.jar.
 
 fail() {
@@ -27,9 +27,10 @@ same_time() {
   [[ -f $2 && ! $1 -nt $2 && ! $1 -ot $2 ]]
 }
 
-# An unpacked file keeps its date, so a replaced one may be older than the cache.
+# An unpacked file keeps its date, so a replaced one may be older than the cache. The cache also holds the jars' paths.
 cache_is_fresh() {
-  same_time "$java" "$1/java" && same_time "$jar" "$1/jar"
+  local made_for
+  same_time "$java" "$1/java" && same_time "$jar" "$1/jar" && IFS= read -r made_for <"$1/jar" && [[ $made_for == "$jar" ]]
 }
 
 # A failure is stamped too, so that it is not repeated at every start. Status 75 says that another is at work.
@@ -38,6 +39,7 @@ make_cache() {
   "$java" -cp "$jar" io.sluice.cli.pack.StartupCache "$1" </dev/null || status=$?
   if ((status <= 1)); then
     touch -r "$java" "$1/java"
+    echo "$jar" >"$1/jar"
     touch -r "$jar" "$1/jar"
   fi
   return $status

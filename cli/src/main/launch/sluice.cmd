@@ -15,11 +15,11 @@ for %%F in (java.exe) do set "_java=%%~$PATH:F"
 if defined JAVA_HOME set "_java=%JAVA_HOME%\bin\java.exe"
 if not exist "%_java%" goto no_java
 
-rem A start-up cache fits only the JVM and the jar that made it, so it is named after their sizes and dates.
+rem A start-up cache fits only the JVM and the jar that made it, so it is named after their sizes, dates and place.
 for %%J in ("%_java%") do for %%S in ("%_jar%") do set "_key=%%~zJ-%%~tJ-%%~zS-%%~tS"
 set "_key=%_key::=%"
 set "_key=%_key:/=%"
-set "_key=%_key: =%"
+set "_key=%_home::=%\%_key: =%"
 set "_cache=%_home%\startup\%_key%"
 set _shared=
 if "%~1"=="--prepare" goto check

@@ -1,7 +1,10 @@
 package io.sluice.cli;
 
+import io.sluice.cli.config.ConfigFile;
+import io.sluice.cli.pack.FunctionPlan;
 import io.sluice.server.ServerSettings;
 import java.io.PrintWriter;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,10 +35,22 @@ final class ServeCommand implements Runnable {
     @Override
     public void run() {
         LakeOptions.Selection selection = lake.select(environment);
+        requireFit(selection.configFile());
+        Optional<Integer> functionPort = environment.functionPort();
         try (Workspace workspace = Workspace.open(environment, selection.configFile());
-                Service service = new Service(workspace, selection.sources(), host, port.value())) {
+                Service service = new Service(
+                        workspace, selection.sources(), host, functionPort.orElse(port.value()))) {
             err.println("Serving " + selection.sources() + "; its tables are listed at " + service.url() + "/catalog");
-            Reloader.runUntilInterrupted(service, workspace, edited -> lake.sources(edited, environment));
+            Reloader.runUntilInterrupted(service, workspace, edited -> {
+                requireFit(edited);
+                return lake.sources(edited, environment);
+            });
+        }
+    }
+
+    private void requireFit(ConfigFile configFile) {
+        if (environment.functionPort().isPresent()) {
+            new FunctionPlan(Machine.memoryBytes(), Machine.diskBytes()).require(configFile);
         }
     }
 }

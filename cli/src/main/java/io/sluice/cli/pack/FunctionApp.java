@@ -82,10 +82,11 @@ public final class FunctionApp {
             describe(app.home());
             copy(Installation.current(), app);
             progress.accept("Linking a Java runtime...");
-            requireSuccess(link(app.resolve(RUNTIME), log), "jlink cannot make a runtime from this JDK", log);
+            requireSuccess(link(app, log), "jlink cannot make a runtime from this JDK", log);
             Files.delete(log);
             progress.accept("Preparing a fast start...");
-            boolean trained = new StartupCache(app, app.resolve(RUNTIME), log).make(app.resolve(STARTUP));
+            Program java = new Program(app.resolve(RUNTIME), "java", app.home(), log);
+            boolean trained = new StartupCache(java, Path.of(Installation.JAR)).make(app.resolve(STARTUP));
             requireSuccess(trained, "the runtime failed its trial run", log);
             Files.move(app.home(), target, ATOMIC_MOVE);
         } finally {
@@ -148,9 +149,9 @@ public final class FunctionApp {
         }
     }
 
-    private static boolean link(Path runtime, Path log) throws IOException, InterruptedException {
-        return new Program(Program.currentRuntime(), "jlink", log)
-                .run(List.of("--add-modules=" + MODULES, "--no-header-files", "--no-man-pages", "--output=" + runtime));
+    private static boolean link(Installation app, Path log) throws IOException, InterruptedException {
+        return new Program(Program.currentRuntime(), "jlink", app.home(), log)
+                .run(List.of("--add-modules=" + MODULES, "--no-header-files", "--no-man-pages", "--output=" + RUNTIME));
     }
 
     private static void requireSuccess(boolean succeeded, String failure, Path log) throws IOException {

@@ -2,7 +2,6 @@ package io.sluice.cli.pack;
 
 import static java.util.Objects.requireNonNull;
 
-import java.net.URI;
 import java.nio.file.Path;
 
 /** A folder with {@code sluice.jar}, its libraries in {@code lib}, and the JVM's options in {@code bin}. */
@@ -13,12 +12,8 @@ record Installation(Path home) {
 
     /** The one that is running. */
     static Installation current() {
-        URI jar = URI.create(Installation.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toString());
-        return new Installation(requireNonNull(Path.of(jar).getParent()));
+        Path jar = Path.of(System.getProperty("java.class.path")).toAbsolutePath();
+        return new Installation(requireNonNull(jar.getParent()));
     }
 
     Path resolve(String name) {

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One of a Java runtime's programs, with the file that takes what it prints. */
-record Program(Path runtime, String name, Path log) {
+/** One of a Java runtime's programs, with the folder that it runs in and the file that takes what it prints. */
+record Program(Path runtime, String name, Path folder, Path log) {
     static Path currentRuntime() {
         return Path.of(System.getProperty("java.home"));
     }
@@ -17,6 +17,7 @@ record Program(Path runtime, String name, Path log) {
         String executable = runtime.resolve("bin").resolve(name).toString();
         Process process = new ProcessBuilder(
                         Stream.concat(Stream.of(executable), arguments.stream()).toList())
+                .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(Redirect.appendTo(log.toFile()))
                 .start();

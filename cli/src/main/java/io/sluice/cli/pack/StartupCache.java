@@ -25,24 +25,30 @@ public final class StartupCache {
     /** The exit code that tells a launcher that another process is making the cache. */
     private static final int BUSY = 75;
 
-    private final Installation installation;
     private final Program java;
+    private final Path jar;
 
-    StartupCache(Installation installation, Path runtime, Path log) {
-        this.installation = installation;
-        java = new Program(runtime, "java", log);
+    /**
+     * @param java runs in the installation's folder
+     * @param jar spelt as it will be at each start: cached classes keep that path, and DuckDB finds its library by it
+     */
+    StartupCache(Program java, Path jar) {
+        this.java = java;
+        this.jar = jar;
     }
 
     /** For the launchers: makes the running installation's cache in the given folder. */
     static void main(String[] arguments) throws IOException, InterruptedException {
-        Path folder = Files.createDirectories(Path.of(arguments[0]));
+        Path folder = Files.createDirectories(Path.of(arguments[0]).toAbsolutePath());
         try (FileChannel lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE)) {
             if (lock.tryLock() == null) {
                 System.exit(BUSY);
             }
             System.err.println("Preparing a fast start...");
             Path log = Files.writeString(folder.resolve("log"), "");
-            if (!new StartupCache(Installation.current(), Program.currentRuntime(), log).make(folder)) {
+            Installation installation = Installation.current();
+            Program java = new Program(Program.currentRuntime(), "java", installation.home(), log);
+            if (!new StartupCache(java, installation.resolve(Installation.JAR)).make(folder)) {
                 System.err.println("sluice: start-up will be slower than it could be; see " + log);
                 System.exit(1);
             }
@@ -88,9 +94,9 @@ public final class StartupCache {
 
     private boolean run(String stage, String... options) throws IOException, InterruptedException {
         List<String> arguments = new ArrayList<>(List.of(options));
-        arguments.addFirst("@" + installation.resolve(Installation.OPTIONS));
+        arguments.addFirst("@" + Installation.OPTIONS);
         arguments.addAll(
-                List.of("-cp", installation.resolve(Installation.JAR).toString(), TrainingRun.class.getName(), stage));
+                List.of("-cp", jar.toString(), TrainingRun.class.getName(), stage));
         return java.run(arguments);
     }
 }
