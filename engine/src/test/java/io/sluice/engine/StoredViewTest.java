@@ -129,7 +129,7 @@ class StoredViewTest extends ViewTestBase {
         assertThat(get("totals", "", partner).ids()).containsExactly(1L, 1L);
         assertThat(sql("SELECT sum(n) AS n FROM totals", partner)).isEqualTo("{'n':2}");
         assertRefused(() -> get("totals", "", blind), ErrorCode.TABLE_UNREADABLE, "do not grant");
-        assertRefused(() -> get("totals", "", guest), ErrorCode.TABLE_UNREADABLE, "There is no table 't'");
+        assertRefused(() -> get("totals", "", guest), ErrorCode.TABLE_UNREADABLE, "do not grant");
         assertThat(get("granted", "", guest).ids()).containsExactly(2L, 2L, 2L);
     }
 
