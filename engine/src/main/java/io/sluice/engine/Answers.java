@@ -7,6 +7,7 @@ import io.sluice.engine.relation.SettingsCheck;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.model.Cancellation;
+import io.sluice.model.Effort;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Fingerprint;
 import io.sluice.model.Names;
@@ -104,18 +105,20 @@ final class Answers implements AutoCloseable {
         }
         // The filter says which folders to list, and must mean the same when it is bound again to their rows.
         return deadlines.enforce(
-                tables.columnsOf(request.table(), request.access()).thenCompose(columns -> {
-                    Cursor cursor = cursorOf(request, columns);
-                    Instant now = cursor != null ? cursor.now() : Instant.now();
-                    Plan plan = declarations
-                            .of(columns.name())
-                            .bindLoosely(columns.binder(columns.policy(request.access())), request.query(), now);
-                    return answer(
-                            request,
-                            tables.narrowed(columns.name(), request.access(), plan.filter()),
-                            now,
-                            cancellation);
-                }),
+                checking(tables.columnsOf(request.table(), request.access()), cancellation)
+                        .thenCompose(columns -> {
+                            Cursor cursor = cursorOf(request, columns);
+                            Instant now = cursor != null ? cursor.now() : Instant.now();
+                            Plan plan = declarations
+                                    .of(columns.name())
+                                    .bindLoosely(
+                                            columns.binder(columns.policy(request.access())), request.query(), now);
+                            return answer(
+                                    request,
+                                    tables.narrowed(columns.name(), request.access(), plan.filter()),
+                                    now,
+                                    cancellation);
+                        }),
                 cancellation);
     }
 
@@ -126,7 +129,7 @@ final class Answers implements AutoCloseable {
         TableState fresh = table.ifFresh(arrival);
         CompletableFuture<Answer> answer = fresh != null
                 ? choose(request, table, fresh, now, cancellation)
-                : table.fresh(arrival)
+                : checking(table.fresh(arrival), cancellation)
                         .exceptionallyCompose(failure -> CompletableFuture.failedFuture(lostTable(request, failure)))
                         .thenCompose(state -> choose(request, table, state, now, cancellation));
         if (answer.isDone() && !answer.isCompletedExceptionally()) {
@@ -137,9 +140,14 @@ final class Answers implements AutoCloseable {
                 answer.exceptionallyCompose(failure -> isOnLatest(request.query())
                                 && (Failures.is(failure, ErrorCode.GONE)
                                         || (fresh != null && Failures.is(failure, ErrorCode.TABLE_UNREADABLE)))
-                        ? table.current().thenCompose(state -> choose(request, table, state, now, cancellation))
+                        ? checking(table.current(), cancellation)
+                                .thenCompose(state -> choose(request, table, state, now, cancellation))
                         : CompletableFuture.failedFuture(failure)),
                 cancellation);
+    }
+
+    private static <T> CompletableFuture<T> checking(CompletableFuture<T> check, Cancellation request) {
+        return request.effort().during(Effort.Wait.CHECK, check);
     }
 
     private static boolean isOnLatest(Query query) {
@@ -177,16 +185,16 @@ final class Answers implements AutoCloseable {
             if (cursor == null) {
                 throw ServedTable.viewHasNoHistory(latest.name());
             }
-            return table.viewAt(cursor.version()).thenCompose(state -> {
+            return checking(table.viewAt(cursor.version()), cancellation).thenCompose(state -> {
                 if (!state.snapshot().fingerprint().equals(cursor.snapshot())) {
                     throw ServedTable.viewChanged(state.name());
                 }
                 return run(request, state, cursor, now, cancellation);
             });
         }
-        return table.lookUp(
-                        latest.name(),
-                        (source, freshness) -> otherVersion(source, query, latest.name(), cursor, freshness))
+        CompletableFuture<Snapshot> other = table.lookUp(
+                latest.name(), (source, freshness) -> otherVersion(source, query, latest.name(), cursor, freshness));
+        return checking(other, cancellation)
                 .thenCompose(snapshot -> run(request, latest.at(snapshot), cursor, now, cancellation));
     }
 
@@ -230,7 +238,7 @@ final class Answers implements AutoCloseable {
         } catch (Visit.NotAtHand _) {
             @SuppressWarnings("FutureReturnValueIgnored") // the inner future is composed
             CompletableFuture<Answer> answer = visits.supply(
-                            () -> navigate(picked, visit(picked).mayWait(cancellation), cancellation))
+                            cancellation, () -> navigate(picked, visit(picked).mayWait(cancellation), cancellation))
                     .thenCompose(Function.identity());
             return answer;
         }

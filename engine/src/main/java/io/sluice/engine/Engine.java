@@ -135,6 +135,10 @@ public final class Engine implements AutoCloseable {
         return unused.thenRunAsync(this::close, Thread::startVirtualThread);
     }
 
+    public DiskCache cache() {
+        return caches.disk();
+    }
+
     /** The cache builds that are queued or running. */
     public int building() {
         return (int) warming.stream().filter(table -> !table.isDone()).count() + caches.building() + tables.building();

@@ -6,6 +6,7 @@ import io.sluice.engine.relation.Tables;
 import io.sluice.lake.Snapshot;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.model.Cancellation;
+import io.sluice.model.Effort;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.model.Threads;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,7 +109,7 @@ final class Visit implements Tables {
     /** A table's fresh state. */
     TableState latest(ServedTable table) {
         TableState fresh = table.ifFresh(arrival);
-        return fresh != null ? fresh : await(_ -> table.fresh(arrival));
+        return fresh != null ? fresh : awaitCheck(() -> table.fresh(arrival));
     }
 
     /** The states of the other tables, in the order in which they were opened. */
@@ -180,7 +182,7 @@ final class Visit implements Tables {
                 return version == latest.snapshot().version()
                         ? latest
                         : latest.isView()
-                                ? await(_ -> table.viewAt(version))
+                                ? awaitCheck(() -> table.viewAt(version))
                                 : older(table, latest, catalog -> catalog.at(name, version));
             } catch (SluiceException e) {
                 throw e.code().status() < 500 && e.code() != ErrorCode.CANCELLED ? Cursor.Related.changed() : e;
@@ -196,11 +198,15 @@ final class Visit implements Tables {
         if (latest.isView()) {
             throw ServedTable.viewHasNoHistory(latest.name());
         }
-        return latest.at(await(_ -> table.lookUp(latest.name(), (catalog, freshness) -> {
+        return latest.at(awaitCheck(() -> table.lookUp(latest.name(), (catalog, freshness) -> {
             Snapshot snapshot = search.apply(catalog);
             catalog.requireFiles(latest.name(), snapshot, freshness);
             return snapshot;
         })));
+    }
+
+    private <T> T awaitCheck(Supplier<CompletableFuture<T>> check) {
+        return await(stop -> stop.effort().during(Effort.Wait.CHECK, check.get()));
     }
 
     /** Each step has the query time to itself, since a stream's steps go on for as long as its client reads. */

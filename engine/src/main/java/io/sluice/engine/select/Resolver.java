@@ -4,6 +4,7 @@ import io.sluice.engine.EngineSettings;
 import io.sluice.engine.SqlRequest;
 import io.sluice.lake.catalog.Reading;
 import io.sluice.model.Cancellation;
+import io.sluice.model.Effort;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -86,7 +87,7 @@ final class Resolver {
             cancellation.check();
             Source source = versions.view(written, access)
                     .map(view -> view(view, access))
-                    .orElseGet(() -> table(versions.table(written, access, whole)));
+                    .orElseGet(() -> table(check(written, access, whole)));
             sources.put(input, source);
             columns.put(input, source.columns());
         });
@@ -143,6 +144,15 @@ final class Resolver {
                 .get(context.query(name, view, time), cancellation)
                 .map(snapshot ->
                         new Source.Table(snapshot, view.columns(), Condition.ALWAYS, volatility, _ -> snapshot));
+    }
+
+    private Versions.Granted check(String table, Access access, boolean whole) {
+        Effort effort = cancellation.effort();
+        try (var _ = effort.begin(Effort.Wait.CHECK)) {
+            Versions.Granted granted = versions.table(table, access, whole);
+            effort.read(granted.reading().name(), granted.reading().snapshot().version());
+            return granted;
+        }
     }
 
     private Source table(Versions.Granted table) {

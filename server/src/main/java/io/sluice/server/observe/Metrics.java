@@ -19,6 +19,7 @@ import io.sluice.engine.Engine;
 import io.sluice.engine.Queues;
 import io.sluice.model.Effort;
 import io.sluice.model.Tally;
+import io.sluice.storage.DiskCache;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -51,7 +52,7 @@ final class Metrics {
         metrics.server(traffic);
         metrics.counter("log_lines_dropped", "Lines of the request log that were lost.", droppedLines);
         metrics.work(engine);
-        metrics.caches(engine);
+        metrics.caches(engine.cache());
         metrics.remote();
         PROCESS.scrape().forEach(metrics.all::metricSnapshot);
         ByteArrayOutputStream text = new ByteArrayOutputStream();
@@ -121,7 +122,9 @@ final class Metrics {
         gauge("builds_pending", "Cache builds that are queued or running.", engine.building());
     }
 
-    private void caches(Engine engine) {
+    private void caches(DiskCache disk) {
+        gauge("cache_disk_bytes", "The size of the disk cache.", disk.usedBytes());
+        gauge("cache_disk_limit_bytes", "The size at which the disk cache evicts.", disk.budgetBytes());
         counter("cache_hits", "Look-ups that found an entry.", byCache(Tally.DISK_CACHE_HITS, Tally.RESULT_CACHE_HITS));
         counter(
                 "cache_misses",
