@@ -5,12 +5,12 @@ cd "$(dirname "$0")/.."
 
 scratch=$(mktemp -d)
 server=
-trap 'stop || true; chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+trap '[[ -z $server ]] || { kill $server && wait $server; } || true; chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 chmod 755 "$scratch"
 install -d -m 1777 "$scratch/writable"
 mkdir "$scratch/lake"
 printf 'id,name\n1,Astoria\n2,Inwood\n3,Jamaica\n' >"$scratch/lake/zones.csv"
-port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(`${s.address().port}`); s.close() })')
+port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close() })')
 url=http://127.0.0.1:$port
 
 # Root could write to a read-only folder.
@@ -42,7 +42,7 @@ start() {
 stop() {
   local stopping=$server
   server=
-  [[ -z $stopping ]] || { kill "$stopping" && wait "$stopping"; }
+  [[ -z $stopping ]] || { kill "$stopping" && wait "$stopping"; } || fail "the server did not stop cleanly"
 }
 
 expect() {

@@ -92,7 +92,8 @@ final class PackageCommand implements Runnable {
 
     /** Checked as by {@code check --offline}, but without this machine's variables, which are not the Function's. */
     private ConfigFile configuration() {
-        ConfigFile configFile = ConfigFile.readOffline(environment.workingFolder().resolve(config), Map.of())
+        ConfigFile configFile = ConfigFile.readOffline(
+                        environment.workingFolder().resolve(config), Map.of())
                 .sound();
         new LakeOptions().requireNamed(configFile);
         List<Fault> faults = OfflineCheck.of(configFile);

@@ -86,7 +86,7 @@ public final class FunctionApp {
             Files.delete(log);
             progress.accept("Preparing a fast start...");
             Program java = new Program(app.resolve(RUNTIME), "java", app.home(), log);
-            boolean trained = new StartupCache(java, Path.of(Installation.JAR)).make(app.resolve(STARTUP));
+            boolean trained = new StartupCache(java, Path.of(Installation.JAR)).make(Path.of(STARTUP));
             requireSuccess(trained, "the runtime failed its trial run", log);
             Files.move(app.home(), target, ATOMIC_MOVE);
         } finally {

@@ -47,14 +47,19 @@ public record FunctionPlan(long memoryBytes, long diskBytes) {
         Config config = configFile.config();
         List<Fault> faults = new ArrayList<>();
         if (!places.has(List.of("auth"))) {
-            faults.addAll(configFile.refusal(
-                    List.of("auth"), "a Function needs `auth`; write `auth: none` if its function keys are to be enough").faults());
+            faults.addAll(configFile
+                    .refusal(
+                            List.of("auth"),
+                            "a Function needs `auth`; write `auth: none` if its function keys are to be enough")
+                    .faults());
         }
         if (!places.has(List.of("cursor_secret"))) {
-            faults.addAll(configFile.refusal(
-                    List.of("cursor_secret"),
-                    "a Function needs `cursor_secret`, so that each instance can go on from another's page;"
-                            + " add `cursor_secret: ${env:CURSOR_SECRET}`").faults());
+            faults.addAll(configFile
+                    .refusal(
+                            List.of("cursor_secret"),
+                            "a Function needs `cursor_secret`, so that each instance can go on from another's page;"
+                                    + " add `cursor_secret: ${env:CURSOR_SECRET}`")
+                    .faults());
         }
         if (places.has(List.of("tls"))) {
             faults.add(places.blame(List.of("tls"), "Azure ends TLS before a Function; remove this key"));

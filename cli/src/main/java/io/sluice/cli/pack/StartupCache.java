@@ -60,43 +60,46 @@ public final class StartupCache {
         return "-XX:SharedArchiveFile=" + folder.resolve(START) + File.pathSeparator + folder.resolve(REST);
     }
 
-    /** Says whether it succeeded. The second layer comes last, so the cache is whole if that is there. */
+    /**
+     * Says whether it succeeded. The second layer comes last, so the cache is whole if that is there.
+     *
+     * @param folder spelt as it will be at each start, since the second layer finds the first by that path
+     */
     boolean make(Path folder) throws IOException, InterruptedException {
-        Files.deleteIfExists(folder.resolve(REST));
-        Path draft = folder.resolve("draft");
+        Path place = java.folder().resolve(folder);
+        Files.deleteIfExists(place.resolve(REST));
+        Path draft = place.resolve("draft");
         Folders.delete(draft);
+        Files.createDirectories(draft);
         try {
-            if (!train(Files.createDirectories(draft))) {
-                return false;
-            }
-            for (String layer : List.of(START, REST)) {
-                Files.move(draft.resolve(layer), folder.resolve(layer), ATOMIC_MOVE);
-            }
-            return true;
+            String recording = "-XX:AOTConfiguration=" + draft.resolve("recording");
+            return run("start", "-XX:AOTMode=record", recording)
+                    && run("start", "-XX:AOTMode=create", recording, "-XX:AOTCache=" + draft.resolve(START))
+                    && publish(draft.resolve(START), place)
+                    && run(
+                            "rest",
+                            "-XX:SharedArchiveFile=" + folder.resolve(START),
+                            "-XX:-AOTClassLinking",
+                            "-XX:ArchiveClassesAtExit=" + draft.resolve(REST))
+                    && publish(draft.resolve(REST), place);
         } finally {
             Folders.discard(draft);
         }
     }
 
-    private boolean train(Path draft) throws IOException, InterruptedException {
-        String recording = "-XX:AOTConfiguration=" + draft.resolve("recording");
-        Path start = draft.resolve(START);
-        Path rest = draft.resolve(REST);
-        return run("start", "-XX:AOTMode=record", recording)
-                && run("start", "-XX:AOTMode=create", recording, "-XX:AOTCache=" + start)
-                && run(
-                        "rest",
-                        "-XX:SharedArchiveFile=" + start,
-                        "-XX:-AOTClassLinking",
-                        "-XX:ArchiveClassesAtExit=" + rest)
-                && Files.exists(rest);
+    /** A JVM that cannot write a layer may still exit with 0. */
+    private static boolean publish(Path layer, Path folder) throws IOException {
+        if (!Files.exists(layer)) {
+            return false;
+        }
+        Files.move(layer, folder.resolve(layer.getFileName()), ATOMIC_MOVE);
+        return true;
     }
 
     private boolean run(String stage, String... options) throws IOException, InterruptedException {
         List<String> arguments = new ArrayList<>(List.of(options));
         arguments.addFirst("@" + Installation.OPTIONS);
-        arguments.addAll(
-                List.of("-cp", jar.toString(), TrainingRun.class.getName(), stage));
+        arguments.addAll(List.of("-cp", jar.toString(), TrainingRun.class.getName(), stage));
         return java.run(arguments);
     }
 }
