@@ -8,12 +8,9 @@ import io.sluice.model.SluiceException;
 import io.sluice.server.SluiceServer;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,7 +27,6 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT)
 public final class Main {
-    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(10);
     private static final Pattern QUERY = Pattern.compile("\\?\\w+=[^\\s']*");
 
     private Main() {}
@@ -40,17 +36,8 @@ public final class Main {
             // The other core is idle while the command line is parsed.
             new Thread(SluiceServer::loadLibrary, "sluice-start").start();
         }
-        Thread main = Thread.currentThread();
-        CountDownLatch finished = new CountDownLatch(1);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(main, finished)));
-        int exitCode;
-        try {
-            exitCode = run(
-                    Environment.ofProcess(), Terminal.ofProcess(), new PrintWriter(System.err, true, UTF_8), arguments);
-        } finally {
-            finished.countDown();
-        }
-        System.exit(exitCode);
+        Shutdown.runAndExit(() -> run(
+                Environment.ofProcess(), Terminal.ofProcess(), new PrintWriter(System.err, true, UTF_8), arguments));
     }
 
     /** Runs a command and gives its exit code. One that serves returns when its thread is interrupted. */
@@ -112,18 +99,6 @@ public final class Main {
     /** A URL with a SAS may have been given where something else was expected, and be quoted as that. */
     static String withoutQueries(String message) {
         return QUERY.matcher(message).replaceAll("?...");
-    }
-
-    /** Turns a signal into an interrupt, so that the command closes what it opened. */
-    private static void stop(Thread main, CountDownLatch finished) {
-        main.interrupt();
-        try {
-            if (!finished.await(SHUTDOWN_GRACE.toSeconds(), TimeUnit.SECONDS)) {
-                System.err.println("sluice: stopped with work still running");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     static final class Version implements IVersionProvider {

@@ -101,10 +101,12 @@ final class Reloader {
             if (!refusal.equals(logged)) {
                 refusal.lines().forEach(line -> LOG.error("{}", Terminal.printable(line)));
                 LOG.error(KEPT, file);
+                service.observer().reloaded(false);
             }
         } catch (RuntimeException e) {
             refusal = e.getClass().getName();
             LOG.error(KEPT, file, e);
+            service.observer().reloaded(false);
         }
     }
 
@@ -113,8 +115,10 @@ final class Reloader {
             throw new ConfigException(List.of(read.places().blame(List.of(), "the file is empty")));
         }
         if (service.apply(read, sourcesOf.apply(read))) {
+            service.observer().reloaded(true);
             LOG.info("Reloaded {}", file);
         } else if (!refusal.isEmpty()) {
+            service.observer().reloaded(true);
             LOG.info("{} is the configuration in use again", file);
         }
     }

@@ -9,10 +9,13 @@ import io.sluice.engine.Engine;
 import io.sluice.engine.EngineSettings;
 import io.sluice.server.ServerSettings;
 import io.sluice.server.SluiceServer;
+import io.sluice.server.observe.Observer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -26,6 +29,7 @@ final class Service implements AutoCloseable {
 
     private final Workspace workspace;
     private final String host;
+    private final Observer observer;
     private final SluiceServer server;
 
     /** Earlier engines, which still have requests under way. */
@@ -34,16 +38,30 @@ final class Service implements AutoCloseable {
     private Deployment current;
     private @Nullable CursorSecret defaultSecret;
 
-    /** Returns once requests are accepted. */
+    /** For this machine's own use: it is no Function, and logs requests to stdout. */
     Service(Workspace workspace, Sources sources, String host, int port) {
+        this(workspace, sources, host, port, false, System.out);
+    }
+
+    /** Returns once requests are accepted. {@code azureFunctions} is as in {@link ServerSettings}. */
+    Service(
+            Workspace workspace,
+            Sources sources,
+            String host,
+            int port,
+            boolean azureFunctions,
+            OutputStream requestLog) {
         this.workspace = workspace;
         this.host = host;
         Config config = workspace.configFile().config();
         current = Deployment.open(workspace, sources, engineSettings(config));
         try {
             SluiceServer.loadLibrary();
-            server = SluiceServer.start(
-                    current.engine(), Settings.server(workspace.configFile(), host, port), Settings.routes(config));
+            ServerSettings settings =
+                    Settings.server(workspace.configFile(), host, port, azureFunctions, Optional.empty());
+            observer = new Observer(requestLog);
+            server = SluiceServer.start(current.engine(), settings, Settings.routes(config), observer);
+            Shutdown.allowDraining(settings.shutdownGrace());
         } catch (RuntimeException e) {
             current.close();
             throw e;
@@ -51,8 +69,8 @@ final class Service implements AutoCloseable {
     }
 
     String url() {
-        return "http://" + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":"
-                + server.port();
+        return (server.settings().tls().isPresent() ? "https://" : "http://")
+                + (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + server.port();
     }
 
     /**
@@ -67,7 +85,9 @@ final class Service implements AutoCloseable {
             return false;
         }
         Config config = configFile.config();
-        ServerSettings settings = Settings.server(configFile, host, server.port());
+        ServerSettings before = server.settings();
+        ServerSettings settings =
+                Settings.server(configFile, host, server.port(), before.azureFunctions(), before.authenticator());
         Deployment next = current.successor(edited, sources, engineSettings(config));
         try {
             requireNoNewFault(next);
@@ -78,15 +98,23 @@ final class Service implements AutoCloseable {
         }
         retire(current.engine());
         current = next;
+        Shutdown.allowDraining(settings.shutdownGrace());
         if (!config.cacheSize().equals(workspace.configFile().config().cacheSize())) {
             LOG.warn("{}", configFile.places().blame(List.of("cache", "size"), "changes only at a restart"));
         }
         return true;
     }
 
+    Observer observer() {
+        return observer;
+    }
+
+    /** Lets responses finish first, for the shutdown grace at most. */
     @Override
     public void close() {
-        try (Deployment last = current) {
+        try (Deployment last = current;
+                observer) {
+            server.drain();
             server.close();
             retiring.forEach(Engine::close);
         }

@@ -10,11 +10,17 @@ import io.sluice.engine.EngineChoice;
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.SluiceException;
 import io.sluice.server.ServerSettings;
+import io.sluice.server.auth.Authenticator;
+import io.sluice.server.network.CallerLimits;
+import io.sluice.server.network.Cors;
+import io.sluice.server.network.TrustedProxies;
+import io.sluice.server.observe.LogSettings;
 import io.sluice.server.route.Routes;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Turns a configuration into what the engine and the server take, with the defaults filled in. */
@@ -49,13 +55,25 @@ final class Settings {
     }
 
     static ServerSettings server(ConfigFile configFile, String host, int port) {
+        return server(configFile, host, port, false, Optional.empty());
+    }
+
+    static ServerSettings server(
+            ConfigFile configFile, String host, int port, boolean azureFunctions, Optional<Authenticator> previous) {
         Config config = configFile.config();
         try {
             return new ServerSettings(
                     host,
                     port,
                     config.publicUrl().map(PublicUrl::uri),
-                    config.auth().isPresent());
+                    config.auth().map(_ -> Authenticator.NONE),
+                    Optional.empty(),
+                    Cors.CLOSED,
+                    TrustedProxies.NONE,
+                    CallerLimits.DEFAULT,
+                    ServerSettings.DEFAULT_SHUTDOWN_GRACE,
+                    LogSettings.DEFAULT,
+                    azureFunctions);
         } catch (SluiceException e) {
             throw configFile.refusal(List.of("public_url"), e.getMessage());
         }

@@ -10,9 +10,12 @@ import io.sluice.lake.catalog.Lake;
 import io.sluice.lake.catalog.Origin;
 import io.sluice.server.ServerSettings;
 import io.sluice.server.SluiceServer;
+import io.sluice.server.observe.Observer;
+import io.sluice.server.route.Routes;
 import io.sluice.storage.remote.RemoteStore;
 import io.sluice.testkit.FolderContainer;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -181,8 +184,11 @@ class PruningTest {
                 new EngineSettings(
                         Map.of(), "a secret for the test", EngineSettings.DEFAULT_QUERY_TIME, EngineChoice.AUTOMATIC));
         opened.push(engine);
-        SluiceServer server =
-                SluiceServer.start(engine, new ServerSettings(ServerSettings.DEFAULT_HOST, 0, Optional.empty(), false));
+        Observer observer = new Observer(OutputStream.nullOutputStream());
+        opened.push(observer);
+        ServerSettings settings =
+                new ServerSettings(ServerSettings.DEFAULT_HOST, 0, Optional.empty(), Optional.empty());
+        SluiceServer server = SluiceServer.start(engine, settings, Routes.NONE, observer);
         opened.push(server);
         base = "http://127.0.0.1:" + server.port();
     }

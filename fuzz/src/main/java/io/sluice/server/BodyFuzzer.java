@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.sluice.fuzz.Inputs;
+import io.sluice.model.bind.Access;
 import java.util.Optional;
 
 /** Any text is read, or refused with a message, as the body of {@code /sql} and as the headers that pick a format. */
@@ -13,7 +14,7 @@ public final class BodyFuzzer {
 
     public static void fuzzerTestOneInput(byte[] input) {
         String text = new String(input, UTF_8);
-        Inputs.unlessRefused(() -> SqlBody.parse(text));
+        Inputs.unlessRefused(() -> SqlBody.parse(text, Access.ALL));
         HttpHeaders headers =
                 Reply.newHeaders().add(HttpHeaderNames.ACCEPT, text).add(HttpHeaderNames.ACCEPT_ENCODING, text);
         Negotiation.acceptsGzip(headers);

@@ -1,6 +1,5 @@
 package io.sluice.server;
 
-import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
@@ -41,11 +40,6 @@ final class Framing {
                     ErrorCode.BODY_TOO_LARGE,
                     "The request's body is over the limit of 0 bytes. Put the query in the URL, as curl -G does.");
         }
-    }
-
-    /** Whether the request has been read to its end, so that what follows is the next one. */
-    static boolean isComplete(HttpRequest request) {
-        return request.decoderResult().isSuccess() && (!hasBody(request) || request instanceof FullHttpRequest);
     }
 
     static boolean hasBody(HttpRequest request) {

@@ -2,56 +2,51 @@ package io.sluice.server;
 
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
-import io.netty.util.AsciiString;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.server.network.Cors;
+import io.sluice.server.network.Forwarded;
 import java.net.URI;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a server without an {@code auth} setting to the people at this machine. Listening on loopback is not enough: a
- * web page can point its own name at this machine, and a proxy can pass on anybody's request.
+ * Judges where a request comes from, whoever sent it. A server without an {@code auth} setting is kept to the people at
+ * this machine. Listening on loopback is not enough for that: a web page can point its own name at this machine, and a
+ * proxy can pass on anybody's request.
  */
 final class Guard {
     /** A host and port that are fit to go into a link. */
     static final Pattern HOST = Pattern.compile("(\\[[0-9A-Fa-f:.]+]|[A-Za-z0-9._-]+)(:[0-9]{1,5})?");
 
-    private static final List<AsciiString> FORWARDING = Stream.of(
-                    "forwarded",
-                    "via",
-                    "x-forwarded-for",
-                    "x-forwarded-host",
-                    "x-forwarded-proto",
-                    "x-forwarded-port",
-                    "x-forwarded-prefix",
-                    "x-forwarded-server",
-                    "x-original-forwarded-for",
-                    "x-real-ip",
-                    "cf-connecting-ip")
-            .map(AsciiString::cached)
-            .toList();
-
     private final boolean open;
+    private final boolean encrypts;
+    private final boolean alwaysProxied;
+    private final Cors cors;
     private final Optional<String> publicHost;
 
     /** Nearly all requests name the same host, so it is checked once. */
     private volatile @Nullable String lastAllowed;
 
     Guard(ServerSettings settings) {
-        open = settings.authConfigured();
+        open = settings.authenticator().isPresent();
+        encrypts = settings.tls().isPresent();
+        alwaysProxied = settings.azureFunctions();
+        cors = settings.cors();
         publicHost = settings.publicUrl().map(URI::getAuthority);
     }
 
-    void admit(HttpHeaders headers) {
-        for (int i = 0; !open && i < FORWARDING.size(); i++) {
-            if (headers.contains(FORWARDING.get(i))) {
-                throw refusal("The request came through a proxy (it has the header " + FORWARDING.get(i) + ")");
-            }
+    void admit(Call call) {
+        if (encrypts && !call.peer().encrypted()) {
+            throw new SluiceException(ErrorCode.INVALID_QUERY, "This port speaks TLS. Start the URL with https://.");
+        }
+        HttpHeaders headers = call.headers();
+        if (!open) {
+            Forwarded.mark(headers).ifPresent(header -> {
+                throw refusal("The request came through a proxy (it has the header " + header + ")");
+            });
         }
         String host = headers.get(HttpHeaderNames.HOST, "");
         if (!host.equals(lastAllowed)) {
@@ -68,6 +63,16 @@ final class Guard {
         }
     }
 
+    /** Whether an admitted request is from this machine, as far as can be told. */
+    boolean isLocal(Call call) {
+        Matcher host = HOST.matcher(call.headers().get(HttpHeaderNames.HOST));
+        return !alwaysProxied
+                && call.peer().address().isLoopbackAddress()
+                && Forwarded.mark(call.headers()).isEmpty()
+                && host.matches()
+                && Loopback.isName(host.group(1));
+    }
+
     /** A browser lets any page post to any server. It hides the answer, but the work would be done. */
     void requireSameOrigin(HttpHeaders headers) {
         String site = headers.get("sec-fetch-site");
@@ -75,10 +80,10 @@ final class Guard {
         boolean same = site != null
                 ? site.equals("same-origin") || site.equals("none")
                 : origin == null || isOwn(origin.replaceFirst("^https?://", ""), headers);
-        if (!same) {
+        if (!same && !cors.allows(headers)) {
             throw new SluiceException(
                     ErrorCode.FORBIDDEN,
-                    "A web page of another origin may not post here. Send it from a server or a script.");
+                    "A web page of another origin may not post here. List it under cors.origins in sluice.yaml.");
         }
     }
 
@@ -90,6 +95,7 @@ final class Guard {
     private static SluiceException refusal(String cause) {
         return new SluiceException(
                 ErrorCode.FORBIDDEN,
-                cause + ". To serve other machines with no sign-in, put `auth: none` in sluice.yaml.");
+                cause
+                        + ". To serve other machines, set up `auth` in sluice.yaml, or put `auth: none` there for no sign-in.");
     }
 }

@@ -8,17 +8,14 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.engine.Failures;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.server.auth.Unauthorized;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A response that has not been sent yet. Its body is JSON unless its headers say otherwise. */
 record Reply(
         HttpResponseStatus status,
         HttpHeaders headers,
         @Nullable Content body) {
-    private static final Logger LOG = LoggerFactory.getLogger(Reply.class);
-
     /** Values are Sluice's own, but for links, which {@link Target#forLink} escapes. */
     private static final HttpHeadersFactory HEADERS =
             DefaultHttpHeadersFactory.headersFactory().withValidation(false);
@@ -31,16 +28,16 @@ record Reply(
         return new Reply(status, newHeaders(), body);
     }
 
+    /** Leaves it to the exchange to log the cause. */
     static Reply error(Throwable thrown) {
-        Throwable failure = Failures.unwrap(thrown);
-        if (failure instanceof SluiceException known) {
-            if (known.code() == ErrorCode.INTERNAL) {
-                LOG.error("A request failed", known);
-            }
-            return error(known.code(), known.getMessage());
+        if (!(Failures.unwrap(thrown) instanceof SluiceException known)) {
+            return error(ErrorCode.INTERNAL, "Sluice failed on this request. Its log has the cause.");
         }
-        LOG.error("A request failed", failure);
-        return error(ErrorCode.INTERNAL, "Sluice failed on this request. Its log has the cause.");
+        Reply reply = error(known.code(), known.getMessage());
+        if (known instanceof Unauthorized refusal) {
+            reply.headers().add(HttpHeaderNames.WWW_AUTHENTICATE, refusal.challenges());
+        }
+        return reply;
     }
 
     static Reply error(ErrorCode code, String message) {
@@ -53,7 +50,7 @@ record Reply(
                         .raw(",\"status\":")
                         .number(code.status())
                         .raw("}}")));
-        if (reply.status().equals(HttpResponseStatus.SERVICE_UNAVAILABLE)) {
+        if (reply.status().equals(HttpResponseStatus.SERVICE_UNAVAILABLE) || code == ErrorCode.TOO_MANY_REQUESTS) {
             reply.headers().set(HttpHeaderNames.RETRY_AFTER, "1");
         } else if (code == ErrorCode.METHOD_NOT_ALLOWED) {
             reply.headers().set(HttpHeaderNames.ALLOW, "GET, HEAD");

@@ -2,7 +2,6 @@ package io.sluice.server;
 
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
-import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.AsciiString;
 import io.sluice.engine.Answer;
@@ -11,9 +10,6 @@ import io.sluice.engine.Request;
 import io.sluice.engine.Source;
 import io.sluice.engine.SqlRequest;
 import io.sluice.lake.Snapshot;
-import io.sluice.model.Cancellation;
-import io.sluice.model.bind.Access;
-import io.sluice.model.bind.Policy;
 import io.sluice.model.plan.Plan;
 import io.sluice.model.query.Query;
 import io.sluice.model.query.QueryLimits;
@@ -24,7 +20,6 @@ import io.sluice.output.JsonObjects;
 import io.sluice.output.Rendering;
 import io.sluice.output.RowText;
 import io.sluice.server.route.Renaming;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,9 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Responder {
     private static final AsciiString VERSION = AsciiString.cached("sluice-version");
     private static final AsciiString COUNT = AsciiString.cached("sluice-count");
-    private static final AsciiString TIMING = AsciiString.cached("server-timing");
     private static final AsciiString LINK = AsciiString.cached("link");
-    private static final AsciiString VARY = AsciiString.cached("accept, accept-encoding");
 
     private record Writer(List<Plan.Output> columns, Map<String, String> rename, JsonObjects objects) {}
 
@@ -48,74 +41,65 @@ final class Responder {
     /** The last writer for each hash of a column list. Races only cost a writer being made twice. */
     private final @Nullable Writer[] writers = new Writer[256];
 
-    Responder(Engine engine, Optional<URI> publicUrl) {
+    Responder(Engine engine, Links links) {
         this.engine = engine;
-        links = new Links(publicUrl);
+        this.links = links;
     }
 
     /** A page for JSON in its envelope, and else the whole result. */
-    CompletableFuture<Reply> table(HttpRequest http, Target target, TableCall call, Cancellation cancellation) {
-        long start = System.nanoTime();
-        Query query = call.query();
-        Rendering rendering = Negotiation.rendering(query.format(), http.headers(), call.envelope());
-        boolean paged = rendering.format() == Format.JSON && call.envelope();
-        EntityTags tags = new EntityTags(http, Policy.ALLOW_ALL, call.definition(), rendering, links);
+    CompletableFuture<Reply> table(Call call, Target target, TableCall asked) {
+        Query query = asked.query();
+        call.exchange().asks(asked.table(), query);
+        Rendering rendering = Negotiation.rendering(query.format(), call.headers(), asked.envelope());
+        boolean paged = rendering.format() == Format.JSON && asked.envelope();
+        EntityTags tags = new EntityTags(call, target, asked.definition(), rendering, links);
         Request request = new Request(
-                call.table(),
+                asked.table(),
                 paged ? query : firstPage(query, rendering.format()),
-                call.spelling(),
-                Access.ALL,
+                asked.spelling(),
+                call.grants().access(),
                 rendering.numbers() == JsonNumbers.EXACT && rendering.format().nestsAsJson(),
-                Negotiation.bypassesCache(http.headers()),
+                Negotiation.bypassesCache(call.headers()),
                 state -> !query.usesClock() && tags.held(state).isPresent());
-        return engine.answer(request, cancellation).thenCompose(answer -> {
+        return engine.answer(request, call.cancellation()).thenCompose(answer -> {
             Snapshot snapshot = answer.snapshot();
-            HttpHeaders headers = Reply.newHeaders()
-                    .add(VERSION, Long.toString(snapshot.version()))
-                    .add(HttpHeaderNames.VARY, VARY);
+            call.exchange().version(snapshot.version());
+            HttpHeaders headers = Reply.newHeaders().add(VERSION, Long.toString(snapshot.version()));
             if (!(answer instanceof Answer.Rows rows)) {
                 tags.held(answer.state()).ifPresent(tag -> headers.add(HttpHeaderNames.ETAG, tag));
                 return CompletableFuture.completedFuture(new Reply(HttpResponseStatus.NOT_MODIFIED, headers, null));
             }
-            headers.add(TIMING, timing(rows.source(), System.nanoTime() - start));
+            call.exchange().answeredBy(rows.source());
             if (!query.usesClock()) {
                 headers.add(
                         HttpHeaderNames.ETAG,
                         tags.of(answer.state(), paged && rows.cursor().isPresent()));
             }
             if (!paged) {
-                return whole(http, call, rendering, rows, headers, cancellation);
+                return whole(call, asked, rendering, rows, headers);
             }
-            Optional<String> next = rows.cursor().map(cursor -> Links.next(links.base(http.headers()), target, cursor));
+            Optional<String> next = rows.cursor().map(cursor -> Links.next(links.base(call), target, cursor));
             next.ifPresent(link -> headers.add(LINK, "<" + link + ">; rel=\"next\""));
-            Body body = new PageBody(rows.page(), writer(rows.columns(), call.rename(), rendering.numbers()), next);
+            Body body = new PageBody(rows.page(), writer(rows.columns(), asked.rename(), rendering.numbers()), next);
             return CompletableFuture.completedFuture(new Reply(HttpResponseStatus.OK, headers, body));
         });
     }
 
     /** The whole result of a SELECT. {@code format} is the value of {@code $format}. */
-    CompletableFuture<Reply> select(
-            HttpRequest http, SqlRequest sql, Optional<String> format, boolean envelope, Cancellation cancellation) {
-        long start = System.nanoTime();
-        Rendering rendering = Negotiation.rendering(format, http.headers(), envelope);
-        return engine.select(sql, cancellation).thenCompose(result -> {
-            HttpHeaders headers = Reply.newHeaders()
-                    .add(TIMING, timing(Source.DUCKDB, System.nanoTime() - start))
-                    .add(HttpHeaderNames.VARY, VARY);
+    CompletableFuture<Reply> select(Call call, SqlRequest sql, Optional<String> format, boolean envelope) {
+        Rendering rendering = Negotiation.rendering(format, call.headers(), envelope);
+        return engine.select(sql, call.cancellation()).thenCompose(result -> {
+            HttpHeaders headers = Reply.newHeaders();
+            call.exchange().answeredBy(Source.DUCKDB);
             describe(rendering.format(), "result", headers);
-            return Streamer.SHARED.stream(http, headers, rendering, result.columns(), result.rows(), 0, cancellation);
+            return Streamer.SHARED.stream(call, headers, rendering, result.columns(), result.rows(), 0);
         });
     }
 
     private CompletableFuture<Reply> whole(
-            HttpRequest http,
-            TableCall call,
-            Rendering rendering,
-            Answer.Rows rows,
-            HttpHeaders headers,
-            Cancellation cancellation) {
-        Query query = call.query();
-        describe(rendering.format(), call.table(), headers);
+            Call call, TableCall asked, Rendering rendering, Answer.Rows rows, HttpHeaders headers) {
+        Query query = asked.query();
+        describe(rendering.format(), asked.table(), headers);
         rows.page().count().ifPresent(count -> {
             if (query.count()) {
                 headers.add(COUNT, Long.toString(count));
@@ -129,19 +113,18 @@ final class Responder {
         });
         if (rows.remainder().isEmpty() && rendering.format().isText()) {
             RowText text = rendering.format() == Format.JSON
-                    ? RowText.array(writer(rows.columns(), call.rename(), rendering.numbers()), call.envelope())
-                    : rendering.text(fields(rows.columns(), call.rename()));
+                    ? RowText.array(writer(rows.columns(), asked.rename(), rendering.numbers()), asked.envelope())
+                    : rendering.text(fields(rows.columns(), asked.rename()));
             Body body = new TextBody(text, rows.page().batches());
             return CompletableFuture.completedFuture(new Reply(HttpResponseStatus.OK, headers, body));
         }
         return Streamer.SHARED.stream(
-                http,
+                call,
                 headers,
                 rendering,
-                fields(rows.columns(), call.rename()),
-                new WholeResult(rows, cancellation),
-                rows.page().batches().retainedBytes(),
-                cancellation);
+                fields(rows.columns(), asked.rename()),
+                new WholeResult(rows, call.cancellation()),
+                rows.page().batches().retainedBytes());
     }
 
     /** The largest page, so that most results need no stream. A count lets too many rows be refused at once. */
@@ -192,11 +175,5 @@ final class Responder {
         return IntStream.range(0, names.size())
                 .mapToObj(i -> new Field(names.get(i), columns.get(i).term().type()))
                 .toList();
-    }
-
-    private static String timing(Source source, long nanos) {
-        long micros = nanos / 1000;
-        long fraction = micros % 1000;
-        return source + ";dur=" + micros / 1000 + (fraction < 10 ? ".00" : fraction < 100 ? ".0" : ".") + fraction;
     }
 }

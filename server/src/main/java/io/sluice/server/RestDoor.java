@@ -1,7 +1,5 @@
 package io.sluice.server;
 
-import io.netty.handler.codec.http.HttpRequest;
-import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.Names;
 import io.sluice.model.SluiceException;
@@ -25,16 +23,16 @@ final class RestDoor {
         this.responder = responder;
     }
 
-    CompletableFuture<Reply> get(HttpRequest http, Target target, Cancellation cancellation) {
+    CompletableFuture<Reply> get(Call call, Target target) {
         List<Map.Entry<String, String>> parameters = parameters(target);
-        TableCall call = new TableCall(
+        TableCall asked = new TableCall(
                 target.segments().get(1),
                 QueryParser.parse(parameters),
                 () -> spelling(parameters),
                 Map.of(),
                 true,
                 "");
-        return responder.table(http, target, call, cancellation);
+        return responder.table(call, target, asked);
     }
 
     private static List<Map.Entry<String, String>> parameters(Target target) {

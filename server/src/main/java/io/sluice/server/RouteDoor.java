@@ -1,10 +1,8 @@
 package io.sluice.server;
 
-import io.netty.handler.codec.http.HttpRequest;
 import io.sluice.engine.SqlRequest;
-import io.sluice.model.Cancellation;
 import io.sluice.model.Fingerprint;
-import io.sluice.model.access.Grants;
+import io.sluice.model.SluiceException;
 import io.sluice.model.query.Query;
 import io.sluice.server.route.Route;
 import io.sluice.server.route.RouteCall;
@@ -25,25 +23,34 @@ final class RouteDoor {
 
     /** Null if no route has the path. */
     @Nullable
-    CompletableFuture<Reply> get(HttpRequest http, Target target, Cancellation cancellation) {
-        return switch (routes.call(target.segments(), target.parameters(), Grants.ALL)) {
+    CompletableFuture<Reply> get(Call call, Target target) {
+        return switch (routes.call(target.segments(), target.parameters(), call.grants())) {
             case null -> null;
-            case RouteCall.OfTable(Route route, String definition, Query query) ->
-                responder.table(
-                        http,
-                        target,
-                        new TableCall(
-                                route.table().orElseThrow(),
-                                query,
-                                () -> Fingerprint.of(definition)
-                                                .with(target.segments().toArray(String[]::new))
-                                        + RestDoor.spelling(target.parameters()),
-                                route.rename(),
-                                route.envelope(),
-                                definition),
-                        cancellation);
-            case RouteCall.OfSql(Route route, SqlRequest request, Optional<String> format) ->
-                responder.select(http, request, format, route.envelope(), cancellation);
+            case RouteCall.OfTable(Route route, String definition, Query query) -> {
+                call.exchange().route(route.path());
+                TableCall asked = new TableCall(
+                        route.table().orElseThrow(),
+                        query,
+                        () -> Fingerprint.of(definition).with(target.segments().toArray(String[]::new))
+                                + RestDoor.spelling(target.parameters()),
+                        route.rename(),
+                        route.envelope(),
+                        definition);
+                yield RouteCall.OfTable.screen(table(call, target, asked), call.grants());
+            }
+            case RouteCall.OfSql(Route route, SqlRequest request, Optional<String> format) -> {
+                call.exchange().route(route.path());
+                yield responder.select(call, request, format, route.envelope());
+            }
         };
+    }
+
+    /** What the engine throws at once must be screened too. */
+    private CompletableFuture<Reply> table(Call call, Target target, TableCall asked) {
+        try {
+            return responder.table(call, target, asked);
+        } catch (SluiceException e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 }

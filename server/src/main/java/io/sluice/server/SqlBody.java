@@ -34,17 +34,17 @@ final class SqlBody {
 
     private SqlBody() {}
 
-    static SqlRequest parse(String body) {
+    static SqlRequest parse(String body, Access access) {
         // No SELECT starts with a brace.
         SqlRequest request =
-                body.stripLeading().startsWith("{") ? json(body) : new SqlRequest(body, Map.of(), Access.ALL);
+                body.stripLeading().startsWith("{") ? json(body, access) : new SqlRequest(body, Map.of(), access);
         if (request.sql().isBlank()) {
             throw invalid("The body has no SQL." + FORMS);
         }
         return request;
     }
 
-    private static SqlRequest json(String body) {
+    private static SqlRequest json(String body, Access access) {
         String sql = "";
         Map<String, Scalar.Constant> parameters = Map.of();
         try (JsonParser parser = JSON.createParser(body)) {
@@ -70,7 +70,7 @@ final class SqlBody {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new SqlRequest(sql, parameters, Access.ALL);
+        return new SqlRequest(sql, parameters, access);
     }
 
     private static Map<String, Scalar.Constant> parameters(JsonParser parser) throws IOException {

@@ -6,7 +6,6 @@ import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
-import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
@@ -74,29 +73,22 @@ final class Streamer {
     }
 
     /**
-     * Takes over the rows.
+     * Takes over the rows, which the call's cancellation must stop.
      *
      * @param heldBytes the heap that the rows hold already
-     * @param cancellation must stop the rows, and is cancelled if the client leaves
      */
     CompletableFuture<Reply> stream(
-            HttpRequest http,
-            HttpHeaders headers,
-            Rendering rendering,
-            List<Field> columns,
-            RowStream rows,
-            long heldBytes,
-            Cancellation cancellation) {
+            Call call, HttpHeaders headers, Rendering rendering, List<Field> columns, RowStream rows, long heldBytes) {
         // Parquet and xlsx are compressed already, and Arrow is asked for by those who want speed.
         boolean gzip =
-                Negotiation.acceptsGzip(http.headers()) && rendering.format().isText();
+                Negotiation.acceptsGzip(call.headers()) && rendering.format().isText();
         if (gzip) {
             headers.add(HttpHeaderNames.CONTENT_ENCODING, HttpHeaderValues.GZIP);
         }
-        Job job = new Job(headers, Math.max(leastShare, Math.max(heldBytes, rendering.workingBytes())), cancellation);
+        Job job = new Job(headers, Math.max(leastShare, Math.max(heldBytes, rendering.workingBytes())), call);
         try {
             if (heldBytes > FREE_BYTES) {
-                job.place = waiting.take(heldBytes, () -> 0, () -> {}, Duration.ZERO);
+                job.place = waiting.take(heldBytes, call.owner(), () -> 0, () -> {}, Duration.ZERO);
             }
             workers.execute(() -> job.run(rendering, columns, rows, gzip));
         } catch (RejectedExecutionException | SluiceException _) {
@@ -105,7 +97,7 @@ final class Streamer {
                     ErrorCode.OVERLOADED,
                     "The limit of " + MAX_WAITING
                             + " waiting results, or of their memory, is reached. Try again shortly.");
-            cancellation.cancel(refusal);
+            call.cancellation().cancel(refusal);
             rows.close();
             throw refusal;
         }
@@ -117,16 +109,18 @@ final class Streamer {
         final CompletableFuture<Reply> reply = new CompletableFuture<>();
         private final HttpHeaders headers;
         private final long shareBytes;
+        private final @Nullable String owner;
         private final Cancellation cancellation;
         private final Pipe pipe = new Pipe();
         private ByteBuf piece = Unpooled.EMPTY_BUFFER;
         private StreamingBudget.@Nullable Share place;
         private StreamingBudget.@Nullable Share share;
 
-        Job(HttpHeaders headers, long shareBytes, Cancellation cancellation) {
+        Job(HttpHeaders headers, long shareBytes, Call call) {
             this.headers = headers;
             this.shareBytes = shareBytes;
-            this.cancellation = cancellation;
+            owner = call.owner();
+            cancellation = call.cancellation();
         }
 
         void run(Rendering rendering, List<Field> columns, RowStream rows, boolean gzip) {
@@ -206,6 +200,7 @@ final class Streamer {
             if (share == null) {
                 share = budget.take(
                         shareBytes,
+                        owner,
                         pipe::heldUpNanos,
                         () -> pipe.fail(new SluiceException(
                                 ErrorCode.OVERLOADED, "Its client read too slowly, and others needed the memory.")),

@@ -10,17 +10,27 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A request's path and query.
  *
+ * @param uri all of it as it was sent, less the function key
  * @param rawPath as it was sent
  * @param segments the path's, decoded
  * @param parameters the query's, decoded, in order
  * @param rawParameters the same as they were sent, each as {@code name=value}
+ * @param functionKey {@code code=…} as it was sent, if that is meant for the Azure Functions host
  */
 record Target(
-        String rawPath, List<String> segments, List<Map.Entry<String, String>> parameters, List<String> rawParameters) {
+        String uri,
+        String rawPath,
+        List<String> segments,
+        List<Map.Entry<String, String>> parameters,
+        List<String> rawParameters,
+        Optional<String> functionKey) {
+    private static final String FUNCTION_KEY = "code";
+
     static Target parse(String uri) {
         if (!uri.startsWith("/")) {
             throw new SluiceException(
@@ -42,7 +52,35 @@ record Target(
                                     decode(parameter.substring(0, equals), true),
                                     decode(parameter.substring(equals + 1), true)));
         }
-        return new Target(path, segments, parameters, raw);
+        return new Target(uri, path, segments, parameters, raw, Optional.empty());
+    }
+
+    /** Sets the Azure Functions host's key apart, so that nothing takes it for a filter. */
+    Target withFunctionKeyApart() {
+        List<Map.Entry<String, String>> rest = new ArrayList<>();
+        List<String> raw = new ArrayList<>();
+        List<String> keys = new ArrayList<>();
+        for (int i = 0; i < parameters.size(); i++) {
+            String name = parameters.get(i).getKey();
+            if (name.equals(FUNCTION_KEY)) {
+                keys.add(rawParameters.get(i));
+            } else if (name.equalsIgnoreCase(FUNCTION_KEY)) {
+                // The host would take it for a key, and a table for a column. Either guess could be wrong in silence.
+                throw new SluiceException(
+                        ErrorCode.INVALID_QUERY,
+                        "Write the function key as code=, in lower case. To test a column of that name, use $filter.");
+            } else {
+                rest.add(parameters.get(i));
+                raw.add(rawParameters.get(i));
+            }
+        }
+        return new Target(
+                raw.isEmpty() ? rawPath : rawPath + "?" + String.join("&", raw),
+                rawPath,
+                segments,
+                rest,
+                raw,
+                keys.stream().findFirst());
     }
 
     /** Text as it was sent, less what a link may not hold bare, and the semicolon that some readers of Link split at. */

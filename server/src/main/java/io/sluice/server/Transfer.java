@@ -2,13 +2,13 @@ package io.sluice.server;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOption;
+import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -16,15 +16,16 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.AsciiString;
 import io.netty.util.concurrent.FastThreadLocal;
-import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.output.JsonBuffer;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one reply, in pieces that each keep the event loop for about a tenth of a millisecond. */
@@ -53,44 +54,38 @@ final class Transfer implements AutoCloseable {
 
     private static volatile Stamp date = new Stamp(0, AsciiString.EMPTY_STRING);
 
-    private final ChannelHandlerContext channel;
+    private final Channel channel;
+    private final Call call;
     private final HttpRequest request;
     private final StreamingBudget budget;
-    private final Cancellation cancellation;
     private final boolean acceptsGzip;
     private Reply reply;
     private boolean keepAlive;
     private boolean started;
+    private boolean finished;
     private StreamingBudget.@Nullable Share share;
     private @Nullable Gzip gzip;
 
-    /** {@code cancellation} is cancelled once the reply is sent or aborted, so that all it holds is let go. */
-    Transfer(
-            ChannelHandlerContext channel,
-            HttpRequest request,
-            Reply reply,
-            StreamingBudget budget,
-            Cancellation cancellation) {
-        this.cancellation = cancellation;
+    /** {@code outcome} is done. The call is cancelled once it is sent or aborted, so that all it holds is let go. */
+    Transfer(Channel channel, Call call, CompletableFuture<Reply> outcome, StreamingBudget budget) {
         this.channel = channel;
-        this.request = request;
-        this.reply = reply;
+        this.call = call;
+        request = call.http();
+        reply = outcome.isCompletedExceptionally()
+                ? outcome.exceptionally(this::error).join()
+                : outcome.resultNow();
         this.budget = budget;
         acceptsGzip = Negotiation.acceptsGzip(request.headers());
-        keepAlive = Framing.isComplete(request) && HttpUtil.isKeepAlive(request);
+        keepAlive = call.isRead() && HttpUtil.isKeepAlive(request);
     }
 
-    /** Resets the connection: to an HTTP/1.0 client, such as many a proxy, an orderly close ends a complete body. */
-    static void abort(ChannelHandlerContext channel) {
-        if (channel.channel().isActive()) {
-            channel.channel().config().setOption(ChannelOption.SO_LINGER, 0);
-        }
-        var _ = channel.close();
+    boolean isStarted() {
+        return started;
     }
 
-    /** Whether the client may still be sending this request. */
-    boolean leavesInputUnread() {
-        return !Framing.isComplete(request);
+    /** Has it say that the connection closes, unless it has already said otherwise. */
+    void makeLast() {
+        keepAlive &= started;
     }
 
     boolean keepsAlive() {
@@ -105,6 +100,11 @@ final class Transfer implements AutoCloseable {
 
     /** Sends the next piece, and says whether it was the last. Throws only once the status has been sent. */
     boolean sendPiece() {
+        SluiceException revocation = call.revocation();
+        if (revocation != null && !started) {
+            closePipe();
+            reply = error(revocation);
+        }
         if (reply.body() instanceof Pipe pipe) {
             Pipe.Piece next = pipe.take();
             return started ? sendMore(next.bytes(), next.last()) : sendFirst(next.bytes(), next.last());
@@ -126,10 +126,11 @@ final class Transfer implements AutoCloseable {
             if (!complete && !isHead() && reply.body() instanceof Body body) {
                 share = budget.take(
                         BUFFER_BYTES + body.retainedBytes(),
-                        () -> channel.executor().execute(this::makeWay));
+                        call.owner(),
+                        () -> channel.eventLoop().execute(this::makeWay));
             }
         } catch (RuntimeException e) {
-            reply = Reply.error(e);
+            reply = error(e);
             complete = fill(piece);
         }
         if (acceptsGzip && piece.size() >= MIN_GZIP_BYTES) {
@@ -137,6 +138,11 @@ final class Transfer implements AutoCloseable {
             reply.headers().add(HttpHeaderNames.CONTENT_ENCODING, HttpHeaderValues.GZIP);
         }
         return sendFirst(encode(piece, complete), complete);
+    }
+
+    private Reply error(Throwable failure) {
+        call.exchange().failed(failure);
+        return Reply.error(failure);
     }
 
     private boolean isHead() {
@@ -147,8 +153,8 @@ final class Transfer implements AutoCloseable {
         boolean head = isHead();
         started = true;
         HttpHeaders headers = reply.headers().add(HttpHeaderNames.DATE, today());
-        // A cache on the way must ask each time, or it could serve what is older than the table's freshness.
-        headers.add(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_CACHE);
+        call.commonHeaders().add(request.headers(), headers);
+        call.exchange().respond(reply.status(), headers);
         boolean chunks = request.protocolVersion().isKeepAliveDefault();
         if (reply.body() != null) {
             if (!headers.contains(HttpHeaderNames.CONTENT_TYPE)) {
@@ -204,13 +210,19 @@ final class Transfer implements AutoCloseable {
                 : channel.alloc().directBuffer(piece.size()).writeBytes(piece.array(), 0, piece.size());
     }
 
-    private void send(Object message) {
+    private void send(HttpContent message) {
+        call.exchange().sent(message.content().readableBytes());
+        if (message instanceof LastHttpContent) {
+            finished = true;
+            call.releasePermit();
+        }
         var _ = channel.writeAndFlush(message, channel.voidPromise());
     }
 
     private void makeWay() {
         if (share != null) { // else it has just finished, and the connection has moved on
-            abort(channel);
+            call.exchange().failed(ErrorCode.OVERLOADED);
+            Hangup.abort(channel);
         }
     }
 
@@ -237,9 +249,14 @@ final class Transfer implements AutoCloseable {
         if (gzip != null) {
             gzip.close();
         }
+        closePipe();
+        call.exchange().end(!finished);
+        call.cancel(ENDED);
+    }
+
+    private void closePipe() {
         if (reply.body() instanceof Pipe pipe) {
             pipe.close(ENDED);
         }
-        cancellation.cancel(ENDED);
     }
 }

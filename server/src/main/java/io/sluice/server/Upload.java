@@ -1,15 +1,10 @@
 package io.sluice.server;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.DecoderResult;
-import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
@@ -17,96 +12,105 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
-import java.util.Optional;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the body of a POST to {@code /sql}. */
-final class Upload implements AutoCloseable {
+/** Gathers a request's body. Until it is wanted, that is only what came in one read with the head. */
+final class Upload {
     /** A body may hold this much without a share of the budget, as headers do. */
     private static final int FREE_BYTES = 16 << 10;
 
+    private final Channel channel;
     private final HttpRequest request;
     private final StreamingBudget budget;
-    private final Runnable abort;
     private final ByteBuf body = Unpooled.buffer(0);
+    private final CompletableFuture<ByteBuffer> whole = new CompletableFuture<>();
     private StreamingBudget.@Nullable Share share;
-    private boolean invited;
+    private boolean wanted;
 
-    /** {@code abort} is as in {@link StreamingBudget#take}. */
-    Upload(HttpRequest request, StreamingBudget budget, Runnable abort) {
+    Upload(Channel channel, HttpRequest request, StreamingBudget budget) {
+        this.channel = channel;
         this.request = request;
         this.budget = budget;
-        this.abort = abort;
-        invited = !HttpUtil.is100ContinueExpected(request);
-    }
-
-    /** Elsewhere a body is refused without being read. */
-    static boolean isNeeded(HttpRequest request) {
-        return request.method().equals(HttpMethod.POST)
-                && request.uri().startsWith("/sql")
-                && request.decoderResult().isSuccess()
-                && Framing.hasBody(request);
-    }
-
-    /** Tells a client that waits for leave to send its body. Only for when no response is under way. */
-    void invite(ChannelHandlerContext channel) {
-        if (!invited) {
-            invited = true;
-            var _ = channel.writeAndFlush(
-                    new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE),
-                    channel.voidPromise());
+        if (HttpUtil.getContentLength(request, 0L) > Limits.BODY_BYTES) {
+            fail(tooLarge());
         }
     }
 
-    /** Takes the request's next message. Gives the request once it is whole, or is known to be at fault. */
-    Optional<HttpRequest> add(Object message) {
+    /** Lets the client send the rest. Only for the request whose turn it is. */
+    CompletableFuture<ByteBuffer> read() {
+        if (!whole.isDone() && !wanted) {
+            wanted = true;
+            channel.config().setAutoRead(true);
+            if (HttpUtil.is100ContinueExpected(request)) {
+                var _ = channel.writeAndFlush(
+                        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE),
+                        channel.voidPromise());
+            }
+        }
+        return whole;
+    }
+
+    boolean isWanted() {
+        return wanted;
+    }
+
+    boolean isComplete() {
+        return whole.state() == Future.State.SUCCESS;
+    }
+
+    void add(HttpContent content) {
+        if (whole.isDone()) {
+            return;
+        }
+        int length = body.readableBytes() + content.content().readableBytes();
         try {
-            if (!(message instanceof HttpContent content)) {
-                requireRoomFor(HttpUtil.getContentLength(request, 0L));
-                return Optional.empty();
-            }
             if (content.decoderResult().isFailure()) {
-                return refused(content.decoderResult());
+                throw new SluiceException(
+                        ErrorCode.INVALID_QUERY, "The body is not valid HTTP. Check its length and its chunks.");
             }
-            int length = body.readableBytes() + content.content().readableBytes();
-            requireRoomFor(length);
+            if (length > Limits.BODY_BYTES) {
+                throw tooLarge();
+            }
             if (length > FREE_BYTES && share == null) {
-                share = budget.take(HttpUtil.getContentLength(request, (long) Limits.BODY_BYTES), abort);
+                share = budget.take(
+                        HttpUtil.getContentLength(request, (long) Limits.BODY_BYTES),
+                        null,
+                        () -> channel.eventLoop().execute(() -> fail(tooSlow())));
             }
-            body.writeBytes(content.content());
-            return content instanceof LastHttpContent ? Optional.of(whole()) : Optional.empty();
         } catch (SluiceException e) {
-            return refused(DecoderResult.failure(e));
+            fail(e);
+            return;
+        }
+        body.writeBytes(content.content());
+        if (content instanceof LastHttpContent) {
+            releaseShare();
+            whole.complete(body.nioBuffer());
         }
     }
 
-    private HttpRequest whole() {
-        return new DefaultFullHttpRequest(
-                request.protocolVersion(),
-                request.method(),
-                request.uri(),
-                Unpooled.wrappedBuffer(ByteBufUtil.getBytes(body)),
-                request.headers(),
-                EmptyHttpHeaders.INSTANCE);
+    /** Does nothing to a body that is complete. */
+    void fail(SluiceException reason) {
+        releaseShare();
+        whole.completeExceptionally(reason);
     }
 
-    private Optional<HttpRequest> refused(DecoderResult fault) {
-        request.setDecoderResult(fault);
-        return Optional.of(request);
-    }
-
-    private static void requireRoomFor(long bytes) {
-        if (bytes > Limits.BODY_BYTES) {
-            throw new SluiceException(
-                    ErrorCode.BODY_TOO_LARGE,
-                    "The request's body is over the limit of " + Limits.BODY_BYTES + " bytes. Split the query up.");
-        }
-    }
-
-    @Override
-    public void close() {
+    private void releaseShare() {
         if (share != null) {
             share.close();
         }
+    }
+
+    private static SluiceException tooLarge() {
+        return new SluiceException(
+                ErrorCode.BODY_TOO_LARGE,
+                "The request's body is over the limit of " + Limits.BODY_BYTES + " bytes. Split the query up.");
+    }
+
+    private static SluiceException tooSlow() {
+        return new SluiceException(
+                ErrorCode.REQUEST_TIMEOUT, "The body came too slowly, and others needed the memory. Send it again.");
     }
 }

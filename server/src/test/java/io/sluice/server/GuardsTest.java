@@ -2,10 +2,15 @@ package io.sluice.server;
 
 import static io.sluice.model.type.Primitive.INT32;
 import static io.sluice.model.type.Primitive.STRING;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.model.ErrorCode;
+import io.sluice.server.auth.Authenticator;
+import io.sluice.server.network.Cors;
+import io.sluice.server.network.TrustedProxies;
+import io.sluice.server.observe.LogSettings;
 import io.sluice.testkit.ParquetFixture;
 import java.io.IOException;
 import java.net.URI;
@@ -33,10 +38,10 @@ class GuardsTest extends ServerTestBase {
     @Test
     void refusesSettingsThatExposeALakeWithoutAuth() {
         for (String host : List.of("0.0.0.0", "::", "192.0.2.1", "localhost.example.com")) {
-            assertThatThrownBy(() -> new ServerSettings(host, 0, Optional.empty(), false))
+            assertThatThrownBy(() -> new ServerSettings(host, 0, Optional.empty(), Optional.empty()))
                     .hasMessageContainingAll(host, "auth: none");
         }
-        assertThatThrownBy(() -> new ServerSettings("127.0.0.1", 0, PUBLIC_URL, false))
+        assertThatThrownBy(() -> new ServerSettings("127.0.0.1", 0, PUBLIC_URL, Optional.empty()))
                 .hasMessageContainingAll("public_url", "auth: none");
     }
 
@@ -62,7 +67,8 @@ class GuardsTest extends ServerTestBase {
 
     @Test
     void linksLeadBackThroughAProxy() {
-        settings = new ServerSettings("127.0.0.1", 0, Optional.empty(), true);
+        authenticator = Optional.of(Authenticator.NONE);
+        proxies = new TrustedProxies(List.of("127.0.0.1"));
 
         assertThat(withHost("a.example").nextLink()).startsWith("http://a.example/api/t?");
         assertThat(withHost("a.example", "X-Forwarded-Proto: https", "X-Forwarded-Host: b.example, c.example")
@@ -77,8 +83,71 @@ class GuardsTest extends ServerTestBase {
     }
 
     @Test
+    void forwardedHeadersCountOnlyFromATrustedProxy() {
+        authenticator = Optional.of(Authenticator.NONE);
+        proxies = new TrustedProxies(List.of("192.0.2.0/24"));
+        logSettings = new LogSettings(true, LogSettings.DEFAULT_SLOW);
+        String[] headers = {"X-Forwarded-Proto: https", "X-Forwarded-Host: b.example", "X-Forwarded-For: 198.51.100.1"};
+        assertThat(withHost("a.example", headers).nextLink()).startsWith("http://a.example/");
+
+        proxies = new TrustedProxies(List.of("127.0.0.0/8"));
+        reload();
+        assertThat(withHost("a.example", headers).nextLink()).startsWith("https://b.example/");
+        stop();
+        assertThat(requestLog.toString(UTF_8)).containsOnlyOnce("198.51.100.1").containsOnlyOnce("127.0.0.1");
+    }
+
+    @Test
+    void withoutSignInMetricsAreForThisMachineAlone() {
+        authenticator = Optional.of(Authenticator.NONE);
+        assertThat(get("/metrics").ok().header("Content-Type")).startsWith("text/plain");
+        get("/metrics", "X-Forwarded-For", "127.0.0.1").assertError(ErrorCode.FORBIDDEN, "metrics: true");
+        Wire.exchange(port(), Wire.request("GET /metrics").replace("localhost", "a.example"))
+                .assertError(ErrorCode.FORBIDDEN, "metrics: true");
+        azureFunctions = true;
+        reload();
+        get("/metrics").assertError(ErrorCode.FORBIDDEN, "metrics: true");
+    }
+
+    @Test
+    void eachWayOfExposingALakeNeedsAuth() {
+        proxies = new TrustedProxies(List.of("127.0.0.1"));
+        assertThatThrownBy(this::settings).hasMessageContainingAll("trusted_proxies", "auth: none");
+        proxies = TrustedProxies.NONE;
+        cors = new Cors(List.of("*"));
+        assertThatThrownBy(this::settings).hasMessageContainingAll("cors.origins", "auth: none");
+        azureFunctions = true;
+        assertThatThrownBy(this::settings).hasMessageContainingAll("Azure Function", "auth: none");
+    }
+
+    @Test
+    void aFunctionKeyGoesIntoLinksAndNowhereElse() {
+        ParquetFixture.write(lake.resolve("c.parquet"), schema("code", STRING), rows(3, i -> row("c" + i)));
+        authenticator = Optional.of(Authenticator.NONE);
+        azureFunctions = true;
+        logSettings = new LogSettings(true, Duration.ZERO);
+
+        Response first = get("/api/c?code=k3y%2Bone==&$first=1");
+        assertThat(first.nextLink()).containsOnlyOnce("code=k3y%2Bone==&");
+        assertThat(follow(first.nextLink().replace("k3y", "rotated"), "code")).containsExactly("c1", "c2");
+        assertThat(get("/api/c?code=k3y").header("ETag"))
+                .isEqualTo(get("/api/c").header("ETag"));
+        assertThat(get("/api/c?$filter=code eq 'c1'&code=k3y").column("code")).containsExactly("c1");
+        assertThat(get("/api/c?Code=k3y")
+                        .assertError(ErrorCode.INVALID_QUERY, "$filter")
+                        .text())
+                .doesNotContain("k3y");
+        Wire.exchange(port(), Wire.post("/sql?code=k3y", "SELECT 1")).ok();
+        assertThat(withHost("a.example", "X-Forwarded-Proto: https").nextLink()).startsWith("https://a.example/");
+        stop();
+        assertThat(requestLog.toString(UTF_8)).contains("/sql").doesNotContain("k3y", "rotated");
+    }
+
+    @Test
     void thePublicUrlOutranksHeaders() {
-        settings = new ServerSettings("127.0.0.1", 0, PUBLIC_URL, true);
+        authenticator = Optional.of(Authenticator.NONE);
+        proxies = new TrustedProxies(List.of("127.0.0.1"));
+        publicUrl = PUBLIC_URL;
 
         assertThat(withHost("a.example", "X-Forwarded-Host: b.example").header("Link"))
                 .startsWith("<https://data.example.com/lake/api/t?$first=1&$after=");

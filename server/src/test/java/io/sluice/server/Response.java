@@ -54,13 +54,14 @@ record Response(int status, Map<String, String> headers, byte[] bytes) {
     Response assertError(ErrorCode code, String... words) {
         assertThat(status).as(text()).isEqualTo(code.status());
         assertThat(header("Content-Type")).isEqualTo("application/json");
-        assertThat(header("Retry-After") != null).isEqualTo(status == 503);
+        assertThat(header("Retry-After") != null).isEqualTo(status == 503 || status == 429);
         JsonNode error = json().get("error");
         assertThat(error.fieldNames()).toIterable().containsExactly("code", "message", "status");
         assertThat(error.get("code").textValue()).as(text()).isEqualTo(code.name());
         assertThat(error.get("status").intValue()).isEqualTo(status);
+        assertThat(List.of(words))
+                .allSatisfy(word -> assertThat(error.get("message").textValue()).contains(word));
         assertThat(error.get("message").textValue())
-                .contains(words)
                 .doesNotContain("Exception", System.getProperty("java.io.tmpdir") + "/");
         return this;
     }

@@ -172,7 +172,7 @@ class RestTest extends ServerTestBase {
     @Test
     void noCacheBypassesStoredResults() {
         String target = "/api/t?$apply=groupby((City))/aggregate($count as cities)";
-        String computed = "(duckdb|mixed);dur=\\d+\\.\\d{3}";
+        String computed = "(duckdb|mixed);dur=\\d+\\.\\d{3}(, .*)?";
         assertThat(get(target).header("Server-Timing")).matches(computed);
         assertThat(get(target).header("Server-Timing")).startsWith("cache;");
         assertThat(get(target, "Cache-Control", "no-cache").header("Server-Timing"))

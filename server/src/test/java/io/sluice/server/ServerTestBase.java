@@ -14,11 +14,19 @@ import io.sluice.model.type.DataType;
 import io.sluice.model.type.Field;
 import io.sluice.model.type.Primitive;
 import io.sluice.model.type.StructType;
+import io.sluice.server.auth.Authenticator;
+import io.sluice.server.network.CallerLimits;
+import io.sluice.server.network.Cors;
+import io.sluice.server.network.Tls;
+import io.sluice.server.network.TrustedProxies;
+import io.sluice.server.observe.LogSettings;
+import io.sluice.server.observe.Observer;
 import io.sluice.server.route.Route;
 import io.sluice.server.route.Routes;
 import io.sluice.storage.DiskCache;
 import io.sluice.storage.LocalStore;
 import io.sluice.testkit.DeltaFixture;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -46,7 +54,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A lake and a real server over it, which starts at a test's first request with the settings as they are then. */
 @Timeout(120)
 abstract class ServerTestBase {
-    static final ServerSettings LOCAL = new ServerSettings("127.0.0.1", 0, Optional.empty(), false);
+    static final ServerSettings LOCAL = new ServerSettings("127.0.0.1", 0, Optional.empty(), Optional.empty());
 
     /** The table that every request checks for changes; others may be a second old. */
     static final String TABLE = "t";
@@ -64,7 +72,15 @@ abstract class ServerTestBase {
     Path cacheFolder;
 
     GatedStore store;
-    ServerSettings settings = LOCAL;
+    Optional<URI> publicUrl = Optional.empty();
+    Optional<Authenticator> authenticator = Optional.empty();
+    Optional<Tls> tls = Optional.empty();
+    Cors cors = Cors.CLOSED;
+    TrustedProxies proxies = TrustedProxies.NONE;
+    CallerLimits callerLimits = CallerLimits.DEFAULT;
+    Duration shutdownGrace = ServerSettings.DEFAULT_SHUTDOWN_GRACE;
+    LogSettings logSettings = LogSettings.DEFAULT;
+    boolean azureFunctions;
     EngineChoice choice = EngineChoice.AUTOMATIC;
     Duration queryTime = EngineSettings.DEFAULT_QUERY_TIME;
     List<String> warm = List.of();
@@ -72,7 +88,11 @@ abstract class ServerTestBase {
     final Map<String, EngineSettings.View> views = new HashMap<>();
     final List<Route> routes = new ArrayList<>();
 
+    /** Whole only after {@link #stop}. */
+    final ByteArrayOutputStream requestLog = new ByteArrayOutputStream();
+
     private DiskCache cache;
+    private Observer observer;
     private Engine engine;
     private SluiceServer server;
 
@@ -98,6 +118,7 @@ abstract class ServerTestBase {
         store.scans.open();
         if (server != null) {
             server.close();
+            observer.close();
             engine.close();
             cache.close();
             server = null;
@@ -116,9 +137,35 @@ abstract class ServerTestBase {
                     database,
                     cache,
                     new EngineSettings(tables, views, "a secret for tests", queryTime, 256 << 20, choice));
-            server = SluiceServer.start(engine, settings, new Routes(routes));
+            observer = new Observer(requestLog);
+            server = SluiceServer.start(engine, settings(), new Routes(routes), observer);
         }
         return server.port();
+    }
+
+    ServerSettings settings() {
+        return new ServerSettings(
+                LOCAL.host(),
+                LOCAL.port(),
+                publicUrl,
+                authenticator,
+                tls,
+                cors,
+                proxies,
+                callerLimits,
+                shutdownGrace,
+                logSettings,
+                azureFunctions);
+    }
+
+    SluiceServer server() {
+        port();
+        return server;
+    }
+
+    /** Applies the server's settings and routes as they are now. The engine stays. */
+    void reload() {
+        server().switchTo(engine, settings(), new Routes(routes));
     }
 
     Engine engine() {

@@ -1,13 +1,11 @@
 package io.sluice.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.model.ErrorCode;
 import io.sluice.model.type.Primitive;
 import io.sluice.testkit.ParquetFixture;
 import java.io.IOException;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -21,16 +19,8 @@ class SqlDoorTest extends ServerTestBase {
         ParquetFixture.write(lake.resolve("t.parquet"), schema("id", Primitive.INT32), rows(10, SqlDoorTest::row));
     }
 
-    private static String request(String target, String body, String... headers) {
-        String length = "Content-Length: " + body.getBytes(UTF_8).length;
-        return Wire.request(
-                        "POST " + target,
-                        Stream.concat(Stream.of(length), Stream.of(headers)).toArray(String[]::new))
-                + body;
-    }
-
     private Response post(String target, String body, String... headers) {
-        return Wire.exchange(port(), request(target, body, headers));
+        return Wire.exchange(port(), Wire.post(target, body, headers));
     }
 
     @Test
@@ -65,7 +55,7 @@ class SqlDoorTest extends ServerTestBase {
             wire.send(Wire.request("POST /sql", "Transfer-Encoding: chunked", "Expect: 100-continue"));
             assertThat(wire.readHead().status()).isEqualTo(100);
             wire.send("6\r\nSELECT\r\n14\r\n sum(id) AS n FROM t\r\n0\r\n\r\n"
-                    + request("/sql", SUM + " ".repeat(50_000)));
+                    + Wire.post("/sql", SUM + " ".repeat(50_000)));
             assertThat(wire.read().text()).isEqualTo(ANSWER);
             assertThat(wire.read().text()).isEqualTo(ANSWER);
         }

@@ -14,13 +14,20 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** One loopback connection, for what an HTTP client would refuse to send or would hide. */
 final class Wire implements AutoCloseable {
-    private final Socket socket = new Socket();
+    private final Socket socket;
     private final InputStream in;
 
     Wire(int port) throws IOException {
+        this(port, new Socket());
+    }
+
+    /** {@code socket} is not connected yet, and may be one for TLS. */
+    Wire(int port, Socket socket) throws IOException {
+        this.socket = socket;
         socket.setReceiveBufferSize(64 * 1024);
         socket.setSoTimeout(30_000);
         socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
@@ -31,6 +38,14 @@ final class Wire implements AutoCloseable {
     static String request(String start, String... headers) {
         return start + " HTTP/1.1\r\nHost: localhost\r\n" + String.join("\r\n", headers)
                 + (headers.length == 0 ? "\r\n" : "\r\n\r\n");
+    }
+
+    static String post(String target, String body, String... headers) {
+        String length = "Content-Length: " + body.getBytes(UTF_8).length;
+        return request(
+                        "POST " + target,
+                        Stream.concat(Stream.of(length), Stream.of(headers)).toArray(String[]::new))
+                + body;
     }
 
     static Response exchange(int port, String request) {
@@ -69,7 +84,7 @@ final class Wire implements AutoCloseable {
                 size = Integer.parseInt(line(), 16);
                 body.write(exactly(size));
             }
-        } else if (head.status() != 304) {
+        } else if (head.status() != 304 && head.status() != 204) {
             in.transferTo(body);
         }
         return new Response(head.status(), head.headers(), body.toByteArray());
