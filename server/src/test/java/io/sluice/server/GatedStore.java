@@ -2,9 +2,11 @@ package io.sluice.server;
 
 import io.sluice.storage.Lease;
 import io.sluice.storage.ObjectStore;
+import io.sluice.storage.remote.RemoteFile;
 import io.sluice.testkit.ForwardingStore;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -12,9 +14,11 @@ import java.util.concurrent.TimeUnit;
 final class GatedStore extends ForwardingStore {
     final Gate listings = new Gate();
     final Gate scans = new Gate();
+    private final ObjectStore store;
 
     GatedStore(ObjectStore store) {
         super(store);
+        this.store = store;
     }
 
     static final class Gate {
@@ -56,5 +60,10 @@ final class GatedStore extends ForwardingStore {
     public Lease lease(String path) throws IOException {
         scans.pass();
         return super.lease(path);
+    }
+
+    @Override
+    public Optional<RemoteFile> remote(String path, long size) {
+        return store.remote(path, size);
     }
 }

@@ -178,6 +178,9 @@ public final class Exchange {
 
     private void noteHead() {
         nanosToHead = elapsed();
+        if (caller == null) {
+            nanosToCaller = nanosToHead;
+        }
         Effort effort = effort();
         long waited = effort.isEmpty() ? 0 : effort.nanos(Effort.Wait.CHECK) + effort.nanos(Effort.Wait.QUEUE);
         engineNanos = nanosToHead - nanosToCaller - waited;
