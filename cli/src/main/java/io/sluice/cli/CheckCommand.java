@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -45,11 +46,12 @@ final class CheckCommand implements Callable<Integer> {
         List<Fault> faults = new ArrayList<>(configFile.faults());
         // With a fault in their keys, the lake and its shortcuts may be other places, or signed in to as someone else.
         boolean located = faults.stream().noneMatch(fault -> fault.key().matches("|(lake|shortcuts)(\\..*)?"));
-        if (!configFile.places().has(List.of("auth"))) {
-            collect(faults, () -> Settings.server(configFile, ServerSettings.DEFAULT_HOST, 0));
+        if (!configFile.places().has(List.of("auth"))
+                && faults.stream().noneMatch(fault -> fault.key().equals("trusted_proxies"))) {
+            collect(faults, () -> Settings.server(configFile, ServerSettings.DEFAULT_HOST, 0, false, Optional.empty()));
         }
-        List<Fault> inSql = OfflineCheck.of(configFile);
-        faults.addAll(inSql);
+        faults.addAll(OfflineCheck.of(configFile));
+        List<Fault> withoutLake = List.copyOf(faults);
         boolean complete = false;
         if (located && offline) {
             collect(faults, () -> lake.requireNamed(configFile));
@@ -57,7 +59,7 @@ final class CheckCommand implements Callable<Integer> {
             complete = collect(
                     faults,
                     () -> againstLake(configFile).stream()
-                            .filter(fault -> inSql.stream()
+                            .filter(fault -> withoutLake.stream()
                                     .noneMatch(known -> known.line() == fault.line()
                                             && known.key().equals(fault.key())))
                             .forEach(faults::add));

@@ -3,6 +3,7 @@ package io.sluice.cli;
 import io.sluice.cli.config.Config;
 import io.sluice.cli.config.Fault;
 import io.sluice.cli.config.Places;
+import io.sluice.cli.config.RoleEntry;
 import io.sluice.duckdb.Sql;
 import io.sluice.engine.Engine;
 import io.sluice.engine.Failures;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Holds a configuration against its lake, and gives each fault its line. Blocks. */
@@ -61,6 +63,7 @@ final class LakeCheck {
             for (int i = 0; i < check.config.routes().size(); i++) {
                 check.route(i);
             }
+            check.config.roles().forEach(check::role);
         }
         check.faults.sort(Comparator.comparingInt(Fault::line));
         return List.copyOf(check.faults);
@@ -84,9 +87,16 @@ final class LakeCheck {
     }
 
     private void table(String name) {
-        List<String> path = List.of("tables", name);
+        below(List.of("tables", name), () -> engine.check(name));
+    }
+
+    private void role(String name, RoleEntry role) {
+        below(List.of("roles", name), () -> engine.check(role.toRole()));
+    }
+
+    private void below(List<String> path, Supplier<List<Engine.Fault>> check) {
         attempt(path, () -> {
-            for (Engine.Fault fault : engine.check(name)) {
+            for (Engine.Fault fault : check.get()) {
                 fault(Stream.concat(path.stream(), fault.path().stream()).toList(), fault.cause());
             }
         });

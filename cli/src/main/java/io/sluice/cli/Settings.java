@@ -1,16 +1,19 @@
 package io.sluice.cli;
 
+import io.sluice.cli.config.Auth;
 import io.sluice.cli.config.ByteSize;
 import io.sluice.cli.config.Config;
 import io.sluice.cli.config.ConfigFile;
 import io.sluice.cli.config.CursorSecret;
 import io.sluice.cli.config.PublicUrl;
+import io.sluice.cli.config.RoleEntry;
 import io.sluice.cli.config.RouteEntry;
 import io.sluice.engine.EngineChoice;
 import io.sluice.engine.EngineSettings;
 import io.sluice.model.SluiceException;
 import io.sluice.server.ServerSettings;
 import io.sluice.server.auth.Authenticator;
+import io.sluice.server.auth.SignIn;
 import io.sluice.server.network.CallerLimits;
 import io.sluice.server.network.Cors;
 import io.sluice.server.network.TrustedProxies;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Turns a configuration into what the engine and the server take, with the defaults filled in. */
 final class Settings {
@@ -54,29 +58,44 @@ final class Settings {
                 .orElseGet(() -> Machine.sqlShare(Machine.memoryBytes()));
     }
 
-    static ServerSettings server(ConfigFile configFile, String host, int port) {
-        return server(configFile, host, port, false, Optional.empty());
-    }
-
+    /** {@code previous} is the authenticator in use, if this is a reload. */
     static ServerSettings server(
             ConfigFile configFile, String host, int port, boolean azureFunctions, Optional<Authenticator> previous) {
         Config config = configFile.config();
+        Optional<Config.Limits> limits = config.limits();
         try {
             return new ServerSettings(
                     host,
                     port,
                     config.publicUrl().map(PublicUrl::uri),
-                    config.auth().map(_ -> Authenticator.NONE),
-                    Optional.empty(),
-                    Cors.CLOSED,
-                    TrustedProxies.NONE,
-                    CallerLimits.DEFAULT,
-                    ServerSettings.DEFAULT_SHUTDOWN_GRACE,
-                    LogSettings.DEFAULT,
+                    config.auth().map(auth -> authenticator(auth, config, previous)),
+                    config.tls().map(Config.TlsFiles::toTls),
+                    config.cors().orElse(Cors.CLOSED),
+                    new TrustedProxies(config.trustedProxies()),
+                    new CallerLimits(
+                            limits.flatMap(Config.Limits::requestsPerSecond),
+                            limits.flatMap(Config.Limits::concurrentRequests)),
+                    limits.flatMap(Config.Limits::shutdownGrace).orElse(ServerSettings.DEFAULT_SHUTDOWN_GRACE),
+                    new LogSettings(
+                            config.log()
+                                    .flatMap(Config.Log::access)
+                                    .orElse(config.auth().isPresent()),
+                            config.log().flatMap(Config.Log::slow).orElse(LogSettings.DEFAULT_SLOW)),
                     azureFunctions);
         } catch (SluiceException e) {
-            throw configFile.refusal(List.of("public_url"), e.getMessage());
+            List<String> blamed = Stream.of("public_url", "trusted_proxies", "cors")
+                    .filter(e.getMessage()::contains)
+                    .limit(1)
+                    .toList();
+            throw configFile.refusal(blamed, e.getMessage());
         }
+    }
+
+    private static Authenticator authenticator(Auth auth, Config config, Optional<Authenticator> previous) {
+        return switch (auth) {
+            case Auth.Open _ -> Authenticator.NONE;
+            case Auth.Ways ways -> SignIn.of(ways.toWays(), mapValues(config.roles(), RoleEntry::toRole), previous);
+        };
     }
 
     static Routes routes(Config config) {

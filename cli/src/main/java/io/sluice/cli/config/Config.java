@@ -1,6 +1,8 @@
 package io.sluice.cli.config;
 
 import io.sluice.engine.EngineSettings;
+import io.sluice.server.network.Cors;
+import io.sluice.server.network.Tls;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +18,16 @@ public record Config(
         Optional<PublicUrl> publicUrl,
         Optional<CursorSecret> cursorSecret,
         Optional<Auth> auth,
+        Map<String, RoleEntry> roles,
+        Optional<TlsFiles> tls,
+        Optional<Cors> cors,
+        List<String> trustedProxies,
         Map<String, Table> tables,
         Map<String, View> views,
         List<RouteEntry> routes,
         Optional<Cache> cache,
-        Optional<Limits> limits) {
+        Optional<Limits> limits,
+        Optional<Log> log) {
     public static final Config EMPTY = new Config(
             Optional.empty(),
             Map.of(),
@@ -28,15 +35,29 @@ public record Config(
             Optional.empty(),
             Optional.empty(),
             Map.of(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            Map.of(),
             Map.of(),
             List.of(),
             Optional.empty(),
+            Optional.empty(),
             Optional.empty());
 
-    /** How callers prove who they are. */
-    public enum Auth {
-        NONE
+    /** The server's certificate chain and private key. */
+    public record TlsFiles(PemFile certificate, PemFile key) {
+        public TlsFiles {
+            var _ = new Tls(certificate.text(), key.text());
+        }
+
+        public Tls toTls() {
+            return new Tls(certificate.text(), key.text());
+        }
     }
+
+    /** Which requests are logged. */
+    public record Log(Optional<Boolean> access, Optional<Duration> slow) {}
 
     /** The settings of one table or view. */
     public record Table(
@@ -70,7 +91,12 @@ public record Config(
     public record Cache(Optional<ByteSize> size) {}
 
     /** What requests may cost. */
-    public record Limits(Optional<Duration> queryTime, Optional<ByteSize> sqlMemory) {
+    public record Limits(
+            Optional<Duration> queryTime,
+            Optional<ByteSize> sqlMemory,
+            Optional<Integer> requestsPerSecond,
+            Optional<Integer> concurrentRequests,
+            Optional<Duration> shutdownGrace) {
         /** With less, DuckDB cannot run even small queries. */
         private static final long MIN_SQL_MEMORY_BYTES = 64_000_000;
 

@@ -87,7 +87,11 @@ public record ConfigFile(
                 config,
                 references.inputs(),
                 places,
-                Stream.concat(binder.faults().stream(), Consistency.faults(config, places).stream())
+                Stream.of(
+                                binder.faults(),
+                                Consistency.faults(config, places),
+                                AccessRules.faults(config, places, binder.scalars()))
+                        .flatMap(List::stream)
                         .sorted(Comparator.comparingInt(Fault::line))
                         .toList(),
                 binder.unresolved());
@@ -98,8 +102,11 @@ public record ConfigFile(
         String context = requireNonNullElse(failure.getContext(), "");
         int start = RecordBinder.line(failure.getContextMark());
         boolean earlier = failure.getContextMark().isPresent() && start < RecordBinder.line(failure.getProblemMark());
+        // An unquoted secret that begins with * or ! is read as the name of an alias or a tag.
+        String problem = failure.getProblem()
+                .replaceFirst("(undefined (alias|tag handle)).*", "$1; a value that begins with * or ! needs quotes");
         return "not valid YAML: " + (context.isEmpty() ? "" : context + (earlier ? " from line " + start : "") + ", ")
-                + failure.getProblem() + (context.contains("flow") ? "; " + RecordBinder.QUOTE_HINT : "");
+                + problem + (context.contains("flow") ? "; " + RecordBinder.QUOTE_HINT : "");
     }
 
     private static ConfigFile unreadable(Path file, References references, int line, String cause) {

@@ -1,6 +1,7 @@
 package io.sluice.cli.config;
 
 import io.sluice.model.SluiceException;
+import io.sluice.server.network.TrustedProxies;
 import io.sluice.server.route.Route;
 import io.sluice.server.route.Routes;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ final class Consistency {
         rules.names("shortcuts", "shortcut", config.shortcuts().keySet());
         rules.names("views", "view", config.views().keySet());
         rules.routes(config.routes());
+        rules.proxies(config.trustedProxies());
         return rules.faults;
     }
 
@@ -34,6 +36,17 @@ final class Consistency {
                         places.blame(List.of(key, name), "a name needs text on both sides of each dot, and no slash"));
             } else if (!seen.add(name)) {
                 faults.add(places.blame(List.of(key, name), "another " + noun + "'s name differs only in case"));
+            }
+        }
+    }
+
+    private void proxies(List<String> ranges) {
+        for (int i = 0; i < ranges.size(); i++) {
+            try {
+                var _ = new TrustedProxies(List.of(ranges.get(i)));
+            } catch (IllegalArgumentException e) {
+                faults.add(
+                        places.blame(List.of("trusted_proxies", Integer.toString(i)), String.valueOf(e.getMessage())));
             }
         }
     }

@@ -2,12 +2,12 @@ package io.sluice.cli.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.storage.Folders;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.Base64;
 
@@ -36,8 +36,7 @@ public record CursorSecret(String text) {
         if (!Files.exists(file)) {
             Path folder = requireNonNull(file.getParent());
             if (!Files.isDirectory(folder)) {
-                Files.createDirectories(
-                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                Folders.createPrivate(folder);
             }
             Path draft = Files.createTempFile(folder, null, null); // readable by its owner alone
             try {

@@ -53,7 +53,11 @@ public final class JsonSchema {
             Type[] arguments = generic.getActualTypeArguments();
             ObjectNode element = of(arguments[arguments.length - 1]);
             if (generic.getRawType() == Optional.class) {
-                return element;
+                // Where a list's absence means something else than an empty one, a bare key is neither.
+                return element.has("items") ? element.put("type", "array") : element;
+            }
+            if (generic.getRawType() == OneOrMore.class) {
+                return anyOf(element, typed("array").put("minItems", 1).set("items", element));
             }
             return generic.getRawType() == List.class
                     ? typed("array", "null").set("items", element)
@@ -68,6 +72,10 @@ public final class JsonSchema {
         if (plain == Boolean.class) {
             return orReference(typed("boolean"), matching("^([tT][rR][uU][eE]|[fF][aA][lL][sS][eE])$"));
         }
+        if (plain == Integer.class) {
+            return orReference(
+                    typed("integer").put("minimum", 1).put("maximum", 999_999_999), matching(RecordBinder.COUNT));
+        }
         if (plain == Duration.class || plain == ByteSize.class) {
             Units units = plain == Duration.class ? Units.NANOSECONDS : ByteSize.UNITS;
             return orReference(matching(units.pattern()), object().put("const", 0));
@@ -75,6 +83,9 @@ public final class JsonSchema {
         if (RecordBinder.isScalar(plain)) {
             // Any scalar is taken as it is written, be it 007 or true.
             return typed("string", "number", "boolean").put("pattern", "\\S");
+        }
+        if (plain.isInterface()) {
+            return anyOf(of(Keys.form(plain, true)), of(Keys.form(plain, false)));
         }
         if (!definitions.has(plain.getSimpleName())) {
             definitions.set(
@@ -97,17 +108,26 @@ public final class JsonSchema {
             if (notEmpty) {
                 property.put("type", "object").put("minProperties", 1);
             }
-            if (notEmpty || !(component.getGenericType() instanceof ParameterizedType)) {
+            if (notEmpty
+                    || component.getType() == OneOrMore.class
+                    || !(component.getGenericType() instanceof ParameterizedType)) {
                 required.add(key);
             }
         });
         List<String> alternatives = Keys.alternatives(type);
-        ObjectNode schema = required.isEmpty() && alternatives.isEmpty() ? typed("object", "null") : typed("object");
+        List<String> choices = Keys.choices(type);
+        ObjectNode schema = required.isEmpty() && alternatives.isEmpty() && choices.isEmpty()
+                ? typed("object", "null")
+                : typed("object");
         schema.put("additionalProperties", false).set("properties", properties);
         if (!required.isEmpty()) {
             schema.set("required", required);
         }
         alternatives.forEach(key -> schema.withArrayProperty("oneOf")
+                .addObject()
+                .putArray("required")
+                .add(key));
+        choices.forEach(key -> schema.withArrayProperty("anyOf")
                 .addObject()
                 .putArray("required")
                 .add(key));

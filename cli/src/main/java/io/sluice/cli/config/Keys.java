@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** How a record is spelt in YAML, for both the loader and the JSON Schema. */
 final class Keys {
@@ -29,6 +30,13 @@ final class Keys {
     @Retention(RetentionPolicy.RUNTIME)
     @Target(ElementType.TYPE)
     @interface OneOf {
+        String[] value();
+    }
+
+    /** Keys of which a record takes at least one. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target(ElementType.TYPE)
+    @interface AnyOf {
         String[] value();
     }
 
@@ -64,6 +72,20 @@ final class Keys {
     static List<String> alternatives(Class<?> type) {
         OneOf oneOf = type.getAnnotation(OneOf.class);
         return oneOf == null ? List.of() : List.of(oneOf.value());
+    }
+
+    /** See {@link AnyOf}; empty if the record has none. */
+    static List<String> choices(Class<?> type) {
+        AnyOf anyOf = type.getAnnotation(AnyOf.class);
+        return anyOf == null ? List.of() : List.of(anyOf.value());
+    }
+
+    /** A sealed interface is written as a word of its enum, or as the keys of its record. */
+    static Class<?> form(Class<?> sealed, boolean word) {
+        return Stream.of(sealed.getPermittedSubclasses())
+                .filter(form -> form.isEnum() == word)
+                .findFirst()
+                .orElseThrow();
     }
 
     static Map<String, Object> constants(Class<?> enumType) {

@@ -47,13 +47,25 @@ public final class Places {
         return places.containsKey(path);
     }
 
+    /** The keys below one at the top, even those whose values could not be loaded. */
+    List<String> keysBelow(String key) {
+        return places.keySet().stream()
+                .filter(path -> path.size() == 2 && path.getFirst().equals(key))
+                .map(List::getLast)
+                .sorted()
+                .toList();
+    }
+
     /** Blames as much of a path, such as {@code [routes, 2, table]}, as the file has. */
     public Fault blame(List<String> path, String cause) {
         int length = path.size();
         while (length > 0 && !places.containsKey(path.subList(0, length))) {
             length--;
         }
-        Place place = places.getOrDefault(path.subList(0, length), Place.TOP);
+        return blame(places.getOrDefault(path.subList(0, length), Place.TOP), cause);
+    }
+
+    Fault blame(Place place, String cause) {
         return new Fault(file, place.line(), place.key(), cause.strip().replaceAll("\\s*\\R\\s*", " "));
     }
 }

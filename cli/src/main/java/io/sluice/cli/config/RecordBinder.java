@@ -1,9 +1,13 @@
 package io.sluice.cli.config;
 
+import static java.util.Map.entry;
+
 import io.sluice.cli.config.Places.Place;
 import io.sluice.cloud.Credentials;
 import io.sluice.cloud.StorageUrl;
 import io.sluice.model.Names;
+import io.sluice.server.auth.ApiKey;
+import io.sluice.server.auth.Issuer;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -15,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,8 +36,8 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 
 /**
- * Makes records from YAML nodes. A component may be a scalar type, an enum, another record, or an {@code Optional},
- * {@code List} or {@code Map} of those; only scalars and enums are required. A parser or constructor refuses a value
+ * Makes records from YAML nodes. A component may be a scalar type, an enum, another record, a sealed choice of the two, or an {@code Optional},
+ * {@code List}, {@link OneOrMore} or {@code Map} of those; only scalars, enums and {@code OneOrMore} are required. A parser or constructor refuses a value
  * with an {@link IllegalArgumentException}, which gains the file, line and key here. No message repeats a value, since
  * any value may be a secret.
  *
@@ -43,26 +48,40 @@ final class RecordBinder {
     static final String QUOTE_HINT =
             "inside braces or brackets, a value with a comma, a brace or a bracket needs quotes";
 
+    /** A whole number above zero that fits an int. */
+    static final String COUNT = "^[1-9][0-9]{0,8}$";
+
+    /** A scalar that was read, be it in an entry that is left out. */
+    record Scalar(Object value, Place place) {}
+
     private record Member(Place place, Node value) {}
 
-    private static final Map<Class<?>, BiFunction<String, RecordBinder, ?>> SCALARS = Map.of(
-            String.class, (text, _) -> text,
-            Path.class, (text, binder) -> binder.folder.resolve(LocalPaths.parse(text)),
-            SqlFile.class,
+    private static final Map<Class<?>, BiFunction<String, RecordBinder, ?>> SCALARS = Map.ofEntries(
+            entry(String.class, (text, _) -> text),
+            entry(Path.class, (text, binder) -> binder.folder.resolve(LocalPaths.parse(text))),
+            entry(
+                    SqlFile.class,
                     (text, binder) -> new SqlFile(
-                            binder.references.file(LocalPaths.parse(text).toString())),
-            Address.class, (text, binder) -> Address.parse(text, binder.folder),
-            StorageUrl.class, (text, _) -> StorageUrl.parse(text),
-            Boolean.class, (text, _) -> truth(text),
-            Duration.class, (text, _) -> Duration.ofNanos(Units.NANOSECONDS.parse(text)),
-            ByteSize.class, (text, _) -> ByteSize.parse(text),
-            PublicUrl.class, (text, _) -> PublicUrl.parse(text),
-            CursorSecret.class, (text, _) -> new CursorSecret(text));
+                            binder.references.file(LocalPaths.parse(text).toString()))),
+            entry(PemFile.class, (text, binder) -> binder.pemFile(text)),
+            entry(Address.class, (text, binder) -> Address.parse(text, binder.folder)),
+            entry(StorageUrl.class, (text, _) -> StorageUrl.parse(text)),
+            entry(Boolean.class, (text, _) -> truth(text)),
+            entry(Integer.class, (text, _) -> count(text)),
+            entry(Duration.class, (text, _) -> Duration.ofNanos(Units.NANOSECONDS.parse(text))),
+            entry(ByteSize.class, (text, _) -> ByteSize.parse(text)),
+            entry(PublicUrl.class, (text, _) -> PublicUrl.parse(text)),
+            entry(CursorSecret.class, (text, _) -> new CursorSecret(text)),
+            entry(ApiKey.Secret.class, (text, _) -> ApiKey.Secret.parse(text)),
+            entry(Issuer.class, (text, _) -> Issuer.parse(text)),
+            entry(RowRule.class, (text, _) -> new RowRule(text)),
+            entry(RoleName.class, (text, _) -> new RoleName(text)));
 
     private final Path file;
     private final References references;
     private final Path folder;
     private final List<Fault> unresolved = new ArrayList<>();
+    private final List<Scalar> scalars = new ArrayList<>();
     private final List<Fault> faults = new ArrayList<>();
     private final Map<List<String>, Place> places = new HashMap<>();
 
@@ -96,6 +115,10 @@ final class RecordBinder {
         return List.copyOf(unresolved);
     }
 
+    List<Scalar> scalars() {
+        return List.copyOf(scalars);
+    }
+
     Places places() {
         return new Places(file, places);
     }
@@ -106,7 +129,14 @@ final class RecordBinder {
             Type[] arguments = generic.getActualTypeArguments();
             Type element = arguments[arguments.length - 1];
             if (generic.getRawType() == Optional.class) {
+                if (element instanceof ParameterizedType && node != null && isNull(node)) {
+                    fault(place, "needs a value");
+                    return Optional.empty();
+                }
                 return Optional.ofNullable(node).map(present -> value(present, element, place));
+            }
+            if (generic.getRawType() == OneOrMore.class) {
+                return oneOrMore(node, element, place);
             }
             return generic.getRawType() == List.class ? list(node, element, place) : map(node, element, place);
         }
@@ -114,7 +144,12 @@ final class RecordBinder {
         try {
             BiFunction<String, RecordBinder, ?> parser = SCALARS.get(plain);
             if (parser != null) {
-                return parser.apply(text(node), this);
+                Object value = parser.apply(text(node), this);
+                scalars.add(new Scalar(value, place));
+                return value;
+            }
+            if (plain.isInterface()) {
+                return value(node, Keys.form(plain, node instanceof ScalarNode && !isNull(node)), place);
             }
             return plain.isEnum() ? constant(text(node), plain) : record(node, plain, place);
         } catch (IllegalArgumentException e) {
@@ -136,7 +171,31 @@ final class RecordBinder {
         if (scalar.getValue().isBlank()) {
             throw new IllegalArgumentException("needs a value");
         }
-        return references.expand(scalar.getValue());
+        String text = references.expand(scalar.getValue());
+        if (text.toLowerCase(Locale.ROOT).contains("@microsoft.keyvault(")) {
+            throw new IllegalArgumentException("this is a Key Vault reference that Azure has not resolved;"
+                    + " let the app's identity read the secret, or use ${keyvault:VAULT/NAME}");
+        }
+        return text;
+    }
+
+    /** A variable or a Key Vault may give the text itself in place of a path. */
+    private PemFile pemFile(String text) {
+        try {
+            return new PemFile(
+                    text.contains("-----BEGIN ")
+                            ? text
+                            : references.secretFile(LocalPaths.parse(text).toString()));
+        } catch (IllegalArgumentException e) { // which names the path, and that may be a key in another form
+            throw new IllegalArgumentException("expected the path of a PEM file that can be read, or PEM text", e);
+        }
+    }
+
+    private static int count(String text) {
+        if (!text.matches(COUNT)) {
+            throw new IllegalArgumentException("expected a whole number from 1 to 999999999");
+        }
+        return Integer.parseInt(text);
     }
 
     private static boolean truth(String text) {
@@ -155,6 +214,17 @@ final class RecordBinder {
     private static String either(List<String> words) {
         int last = words.size() - 1;
         return last == 0 ? words.getFirst() : String.join(", ", words.subList(0, last)) + " or " + words.get(last);
+    }
+
+    private OneOrMore<Object> oneOrMore(@Nullable Node node, Type element, Place place) {
+        if (!(node instanceof SequenceNode sequence)) {
+            return new OneOrMore<>(
+                    Stream.ofNullable(value(node, element, place)).toList());
+        }
+        if (sequence.getValue().isEmpty()) {
+            fault(place, "needs at least one value");
+        }
+        return new OneOrMore<>(list(node, element, place));
     }
 
     private List<Object> list(@Nullable Node node, Type element, Place place) {
@@ -196,17 +266,19 @@ final class RecordBinder {
         Set<String> keys = Keys.of(type).keySet();
         members.forEach((name, member) -> {
             if (!keys.contains(name)) {
-                // What follows a comma in {sql: SELECT a, b} is read as a key without a value.
-                boolean split = node instanceof MappingNode mapping
+                // What follows a comma in {secret: a,b} is read as a key without a value, and must not be repeated.
+                if (node instanceof MappingNode mapping
                         && mapping.getFlowStyle() == FlowStyle.FLOW
-                        && isNull(member.value());
-                fault(
-                        member.place(),
-                        "unknown key; "
-                                + (split
-                                        ? QUOTE_HINT
-                                        : "did you mean "
-                                                + Names.nearest(name, keys).orElseThrow() + "?"));
+                        && isNull(member.value())) {
+                    fault(
+                            new Place(place.path(), place.key(), member.place().line()),
+                            "a key has no value; " + QUOTE_HINT);
+                } else {
+                    fault(
+                            member.place(),
+                            "unknown key; did you mean "
+                                    + Names.nearest(name, keys).orElseThrow() + "?");
+                }
             }
         });
         List<String> alternatives = Keys.alternatives(type);
@@ -214,6 +286,10 @@ final class RecordBinder {
         // A key that is missing beside an unknown one is most likely that one, misspelt.
         if (given > 1 || (given == 0 && !alternatives.isEmpty() && gaps == gapsBefore)) {
             fault(place, (given == 0 ? "needs " : "give only one of ") + either(alternatives));
+        }
+        List<String> choices = Keys.choices(type);
+        if (!choices.isEmpty() && choices.stream().noneMatch(members::containsKey) && gaps == gapsBefore) {
+            fault(place, "needs " + either(choices));
         }
         return construct(type, members, place, gapsBefore);
     }

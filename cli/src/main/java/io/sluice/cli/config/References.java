@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,11 @@ final class References {
         return filled(text(folder.resolve(name)).replaceFirst("\\r?\\n\\z", ""), "the file " + name);
     }
 
+    /** The same, of a file that need not be at hand offline. */
+    String secretFile(String name) {
+        return unlessOffline(() -> file(name));
+    }
+
     private String valueOf(@Nullable String source, String name) {
         if (source == null) {
             throw new IllegalArgumentException(
@@ -62,10 +68,14 @@ final class References {
         if (source.equals("keyvault")) {
             return secrets.computeIfAbsent(name, this::secret);
         }
+        return source.equals("env")
+                ? unlessOffline(() -> filled(environment.get(name), "the environment variable " + name))
+                : secretFile(name);
+    }
+
+    private String unlessOffline(Supplier<String> value) {
         try {
-            return source.equals("env")
-                    ? filled(environment.get(name), "the environment variable " + name)
-                    : file(name);
+            return value.get();
         } catch (IllegalArgumentException e) {
             throw keyVault.isPresent() ? e : new Unavailable();
         }

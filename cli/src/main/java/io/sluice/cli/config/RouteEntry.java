@@ -25,7 +25,8 @@ public record RouteEntry(
         Optional<String> filter,
         Optional<String> orderby,
         Optional<String> expand,
-        Optional<Boolean> envelope) {
+        Optional<Boolean> envelope,
+        Optional<EngineSettings.Rights> rights) {
     /** See {@link Route.Parameter}. */
     public record Parameter(
             Optional<ParameterType> type,
@@ -66,6 +67,6 @@ public record RouteEntry(
                 orderby,
                 expand,
                 envelope.orElse(true),
-                EngineSettings.Rights.CALLER);
+                rights.orElse(EngineSettings.Rights.CALLER));
     }
 }

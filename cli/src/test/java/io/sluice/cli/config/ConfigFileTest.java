@@ -48,7 +48,11 @@ class ConfigFileTest {
                         Map.of(),
                         Optional.of(new PublicUrl(URI.create("https://data.example.com/v1"))),
                         Optional.of(new CursorSecret("0123456789abcdefgh")),
-                        Optional.of(Config.Auth.NONE),
+                        Optional.of(Auth.Open.NONE),
+                        Map.of(),
+                        Optional.empty(),
+                        Optional.empty(),
+                        List.of(),
                         Map.of(
                                 "sales.orders",
                                 new Config.Table(
@@ -63,7 +67,12 @@ class ConfigFileTest {
                         List.of(),
                         Optional.of(new Config.Cache(Optional.of(new ByteSize(2L << 30)))),
                         Optional.of(new Config.Limits(
-                                Optional.of(Duration.ofMinutes(2)), Optional.of(new ByteSize(1_000_000_000))))));
+                                Optional.of(Duration.ofMinutes(2)),
+                                Optional.of(new ByteSize(1_000_000_000)),
+                                Optional.empty(),
+                                Optional.empty(),
+                                Optional.empty())),
+                        Optional.empty()));
         assertThat(file.inputs().files()).containsExactlyInAnyOrder(folder.resolve("sluice.yaml"), secret);
         assertThat(file.toString()).doesNotContain("0123456789");
     }
@@ -161,9 +170,9 @@ class ConfigFileTest {
     @CsvSource(delimiter = '|', textBlock = """
             tables:~  t:~    freshnes: 1s      | 3: tables.t.freshnes: unknown key; did you mean freshness?
             lake: a~auth: none~lake: b         | 3: lake: duplicate key; it is also on line 1
-            lake: a~auth:                      | 2: auth: needs a value
+            lake: a~auth:                      | 2: auth: needs keys, oidc or anonymous
             auth: hunter2                      | 1: auth: expected none
-            auth: {keys: [hunter2]}            | 1: auth: expected a single value
+            auth: {keys: [hunter2]}            | 1: auth.keys: expected keys with values
             lake: ${env:UNSET}                 | 1: lake: the environment variable UNSET is not set
             lake: ${env:EMPTY}                 | 1: lake: the environment variable EMPTY is empty
             lake: ${file:gone}                 | 1: lake: cannot read
@@ -194,7 +203,7 @@ class ConfigFileTest {
             views:~  v: {sql: a}~  V: {sql: a} | 3: views.V: another view's name differs only in case
             routes:~- {path: /a, table: t, sql: a} | 2: routes: give only one of table, sql or sql_file
             routes:~- table: t                 | 2: routes.path: needs a value
-            lake: a~views: {v: {sql: SELECT a, b}} | 2: views.v.b: unknown key; inside braces or brackets
+            lake: a~views: {v: {sql: SELECT a, b}} | 2: views.v: a key has no value; inside braces or brackets
             routes:~- {path: /api/{id}}        | 2: not valid YAML: while parsing a flow mapping, expected
             lake: "a~auth: none~               | 3: not valid YAML: while scanning a quoted scalar from line 1
             lake: a~~auth: \7a                 | 3: not valid YAML: it has the character U+0007
