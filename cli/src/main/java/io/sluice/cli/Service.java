@@ -91,7 +91,8 @@ final class Service implements AutoCloseable {
         Deployment next = current.successor(edited, sources, engineSettings(config));
         try {
             requireNoNewFault(next);
-            server.switchTo(next.engine(), settings, Settings.routes(config));
+            server.switchTo(
+                    next.engine(), settings, Settings.routes(config), Lending.changed(current.config(), config));
         } catch (RuntimeException e) {
             next.close();
             throw e;

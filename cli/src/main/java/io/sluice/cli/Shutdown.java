@@ -1,10 +1,11 @@
 package io.sluice.cli;
 
+import java.lang.reflect.Proxy;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,41 +13,82 @@ import org.jspecify.annotations.Nullable;
 final class Shutdown {
     private static final Duration CLOSING = Duration.ofSeconds(10);
 
-    /** Null unless the command serves. There is one for the process, as there is one signal. */
-    private static volatile @Nullable Duration draining;
+    /** Null while a command runs inside another program, whose signals are its own. */
+    private static @Nullable Shutdown ofProcess;
+
+    private final Thread main = Thread.currentThread();
+    private final CountDownLatch finished = new CountDownLatch(1);
+    private final AtomicBoolean signalled = new AtomicBoolean();
+    private volatile Duration patience = CLOSING;
+    private boolean handlesSignals;
 
     private Shutdown() {}
 
     /** Runs a command on this thread, and ends the process with its exit code. */
     static void runAndExit(IntSupplier command) {
-        Thread main = Thread.currentThread();
-        CompletableFuture<Integer> exitCode = new CompletableFuture<>();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(main, exitCode)));
+        Shutdown shutdown = new Shutdown();
+        ofProcess = shutdown;
+        Runtime.getRuntime().addShutdownHook(new Thread(shutdown::stop));
+        int exitCode;
         try {
-            exitCode.complete(command.getAsInt());
+            exitCode = command.getAsInt();
         } finally {
-            exitCode.complete(1);
+            shutdown.finished.countDown();
         }
-        System.exit(exitCode.join());
+        System.exit(exitCode);
     }
 
-    /** Says that a signal is how the command is meant to end, and that it then needs this much longer. */
+    /**
+     * Says that a signal is how the command is meant to end, so that the exit code is the command's own, and that it
+     * then needs this much longer. For the command's thread.
+     */
     static void allowDraining(Duration grace) {
-        draining = grace;
+        if (ofProcess != null) {
+            ofProcess.patience = CLOSING.plus(grace);
+            ofProcess.handleSignals();
+        }
     }
 
-    private static void stop(Thread main, CompletableFuture<Integer> exitCode) {
-        main.interrupt();
-        Duration grace = draining;
+    /**
+     * A shutdown hook could change the exit code only by halting, which leaves libraries' temporary files behind. The
+     * JDK keeps this class for want of another way, but naming it draws a warning that cannot be turned off.
+     */
+    private void handleSignals() {
+        if (handlesSignals) {
+            return;
+        }
+        handlesSignals = true;
         try {
-            int code = exitCode.get((grace == null ? CLOSING : CLOSING.plus(grace)).toMillis(), TimeUnit.MILLISECONDS);
-            if (grace != null) {
-                Runtime.getRuntime().halt(code); // or else the code would be the signal's, which reads as a failure
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            Object onSignal = Proxy.newProxyInstance(handler.getClassLoader(), new Class<?>[] {handler}, (_, _, _) -> {
+                if (!stop()) {
+                    Runtime.getRuntime().halt(1);
+                }
+                return null;
+            });
+            for (String name : List.of("TERM", "INT")) {
+                signal.getMethod("handle", signal, handler)
+                        .invoke(null, signal.getConstructor(String.class).newInstance(name), onSignal);
             }
-        } catch (TimeoutException | ExecutionException _) {
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Signals cannot be handled.", e);
+        }
+    }
+
+    /** Says whether the command ended in time. */
+    private boolean stop() {
+        if (!signalled.getAndSet(true)) {
+            main.interrupt();
+        }
+        try {
+            if (finished.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+                return true;
+            }
             System.err.println("sluice: stopped with work still running");
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
+        return false;
     }
 }

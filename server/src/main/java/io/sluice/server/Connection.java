@@ -29,6 +29,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -141,10 +142,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
             } else {
                 serve();
             }
-        } else if (upload != null && message instanceof HttpContent content) {
+        } else if (upload != null && !closing && message instanceof HttpContent content) {
             upload.add(content);
         }
-        if (message instanceof LastHttpContent) {
+        if (message instanceof LastHttpContent && !closing) {
             upload = null;
             sendingNanos = 0;
         }
@@ -237,14 +238,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    /** Holds the response under way until the handler has said whether it may go on. */
-    void review() {
+    /** Holds the response under way until {@code judge} has let it go on, or has failed. */
+    void review(Function<Call, CompletableFuture<?>> judge) {
         Call reviewed = call;
         if (reviewed == null) {
             return;
         }
         reviews++;
-        var _ = handler.review(reviewed)
+        var _ = judge.apply(reviewed)
                 .whenCompleteAsync(
                         (_, failure) -> {
                             reviews--;

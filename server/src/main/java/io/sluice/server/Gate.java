@@ -4,6 +4,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.access.Grants;
 import io.sluice.server.auth.Authenticator;
 import io.sluice.server.auth.Caller;
 import io.sluice.server.auth.Unauthorized;
@@ -12,6 +13,7 @@ import io.sluice.server.network.Throttle;
 import java.net.InetAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Finds out who sent a request and holds them to their limits. Only through here does a call get its grants. */
@@ -66,14 +68,21 @@ final class Gate {
         return door.get();
     }
 
-    /** Fails if the sender of a call that another gate admitted has lost any right since. */
-    CompletableFuture<?> review(Call call) {
+    /**
+     * Fails if the sender of a call that another gate admitted has lost any right since.
+     *
+     * @param redefined as in {@link SluiceServer#switchTo}
+     */
+    CompletableFuture<?> review(Call call, Predicate<Grants> redefined) {
         Call.Identity earlier = call.identity();
-        if (earlier == null || earlier.authenticator().equals(authenticator)) {
+        if (earlier == null) {
             return CompletableFuture.completedFuture(null);
         }
-        return earlier.caller().thenAcceptBoth(authenticator.identify(call.headers()), (before, now) -> {
-            if (!now.grants().covers(before.grants())) {
+        CompletableFuture<Caller> current = earlier.authenticator().equals(authenticator)
+                ? earlier.caller()
+                : authenticator.identify(call.headers());
+        return earlier.caller().thenAcceptBoth(current, (before, now) -> {
+            if (!now.grants().covers(before.grants()) || redefined.test(before.grants())) {
                 throw new SluiceException(
                         ErrorCode.FORBIDDEN, "The caller's rights changed during this request. Send it again.");
             }

@@ -6,6 +6,7 @@ import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
 import io.sluice.server.network.Cors;
 import io.sluice.server.network.Forwarded;
+import io.sluice.server.network.Loopback;
 import java.net.URI;
 import java.util.Optional;
 import java.util.regex.Matcher;

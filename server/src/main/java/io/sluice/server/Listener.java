@@ -39,6 +39,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Listens for HTTP/1.1 with one event loop per core, and has a handler answer. */
@@ -53,7 +54,6 @@ final class Listener implements AutoCloseable {
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
     private final EventLoopGroup loops;
     private final Channel socket;
-    private final Handler switchable = new Switchable();
     private volatile Handler handler;
     private volatile @Nullable Encryption encryption;
     private volatile boolean draining;
@@ -97,12 +97,12 @@ final class Listener implements AutoCloseable {
         return ((InetSocketAddress) socket.localAddress()).getPort();
     }
 
-    /** When this returns, no request can enter the earlier handler, and no reply that it began goes on unreviewed. */
-    void switchTo(Handler next, ServerSettings settings) {
+    /** When this returns, no request can enter the earlier handler, and no reply goes on that {@code review} fails. */
+    void switchTo(Handler next, ServerSettings settings, Function<Call, CompletableFuture<?>> review) {
         encryption = encryption(settings, shared.limits());
         handler = next;
         // A loop that has read the earlier handler is done with calling it before it runs another task.
-        onEach(Connection::review);
+        onEach(connection -> connection.review(review));
     }
 
     /**
@@ -175,25 +175,13 @@ final class Listener implements AutoCloseable {
                 "The limit of " + shared.limits().connections() + " connections is reached. Try again shortly."));
     }
 
-    private final class Switchable implements Handler {
-        @Override
-        public CompletableFuture<Reply> handle(Call call) {
-            return handler.handle(call);
-        }
-
-        @Override
-        public CompletableFuture<?> review(Call call) {
-            return handler.review(call);
-        }
-    }
-
     private final class Acceptor extends ChannelInitializer<Channel> {
         @Override
         protected void initChannel(Channel channel) {
             boolean admitted = connections.size() < shared.limits().connections();
             RequestDecoder decoder = new RequestDecoder();
-            Connection connection =
-                    new Connection(channel, decoder, admitted ? switchable : Listener.this::refuse, shared);
+            Connection connection = new Connection(
+                    channel, decoder, admitted ? call -> handler.handle(call) : Listener.this::refuse, shared);
             connections.add(connection);
             shared.observer().connectionOpened();
             var _ = channel.closeFuture().addListener(_ -> {

@@ -6,6 +6,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.sluice.engine.Engine;
 import io.sluice.model.ErrorCode;
 import io.sluice.model.SluiceException;
+import io.sluice.model.access.Grants;
 import io.sluice.server.network.Cors;
 import io.sluice.server.network.Throttle;
 import io.sluice.server.network.TrustedProxies;
@@ -15,6 +16,7 @@ import io.sluice.server.route.Routes;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /** Admits a request and hands it to its door, by one configuration. */
 final class Router implements Handler {
@@ -77,11 +79,11 @@ final class Router implements Handler {
         }
     }
 
-    @Override
-    public CompletableFuture<?> review(Call call) {
+    /** Fails if a call that an earlier router took may no longer have its reply. */
+    CompletableFuture<?> review(Call call, Predicate<Grants> redefined) {
         try {
             guard.admit(call);
-            return gate.review(call);
+            return gate.review(call, redefined);
         } catch (RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         }

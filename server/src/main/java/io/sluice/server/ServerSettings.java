@@ -5,6 +5,7 @@ import io.sluice.model.SluiceException;
 import io.sluice.server.auth.Authenticator;
 import io.sluice.server.network.CallerLimits;
 import io.sluice.server.network.Cors;
+import io.sluice.server.network.Loopback;
 import io.sluice.server.network.Tls;
 import io.sluice.server.network.TrustedProxies;
 import io.sluice.server.observe.LogSettings;

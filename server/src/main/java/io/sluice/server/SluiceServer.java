@@ -3,9 +3,11 @@ package io.sluice.server;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.epoll.Epoll;
 import io.sluice.engine.Engine;
+import io.sluice.model.access.Grants;
 import io.sluice.server.network.Throttle;
 import io.sluice.server.observe.Observer;
 import io.sluice.server.route.Routes;
+import java.util.function.Predicate;
 
 /** The HTTP server, through all its configurations. For use by one thread. */
 public final class SluiceServer implements AutoCloseable {
@@ -48,9 +50,12 @@ public final class SluiceServer implements AutoCloseable {
      * Has another engine answer every request from now on, on open connections too, and ends the responses under way
      * whose callers have lost a right. When this returns, no request can still enter the earlier engine, which may then
      * be retired. The address stays as it is.
+     *
+     * @param redefined whether grants that still read the same may now give less, by a change of a view or a route
      */
-    public void switchTo(Engine engine, ServerSettings next, Routes routes) {
-        listener.switchTo(router(engine, next, routes), next);
+    public void switchTo(Engine engine, ServerSettings next, Routes routes, Predicate<Grants> redefined) {
+        Router router = router(engine, next, routes);
+        listener.switchTo(router, next, call -> router.review(call, redefined));
         observer.configure(next.log());
         settings = next;
     }

@@ -165,7 +165,7 @@ abstract class ServerTestBase {
 
     /** Applies the server's settings and routes as they are now. The engine stays. */
     void reload() {
-        server().switchTo(engine, settings(), new Routes(routes));
+        server().switchTo(engine, settings(), new Routes(routes), _ -> false);
     }
 
     Engine engine() {

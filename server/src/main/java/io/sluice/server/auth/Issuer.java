@@ -1,6 +1,6 @@
 package io.sluice.server.auth;
 
-import io.sluice.server.Loopback;
+import io.sluice.server.network.Loopback;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package io.sluice.server;
+package io.sluice.server.network;
 
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
