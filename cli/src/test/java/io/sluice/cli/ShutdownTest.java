@@ -54,7 +54,7 @@ class ShutdownTest {
         server = command.start();
         BufferedReader messages = server.errorReader();
         return messages.lines()
-                .filter(line -> line.endsWith("/catalog"))
+                .filter(message -> message.endsWith("/catalog"))
                 .findFirst()
                 .orElseThrow()
                 .replaceAll(".* |/catalog", "");
