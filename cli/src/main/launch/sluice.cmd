@@ -28,8 +28,8 @@ set "_cache=%LOCALAPPDATA%\sluice\startup\%_key%"
 if exist "%_cache%\rest.jsa" goto cached
 
 :check
-rem An older Java does not know this option.
-"%_java%" -XX:AOTCacheOutput= -XX:AOTMode=off -version >nul 2>&1
+rem An older Java does not know these options.
+"%_java%" "@%_home%\bin\jvm.options" -version >nul 2>&1
 if errorlevel 1 goto no_java
 if "%~1"=="--prepare" goto prepare
 rem This start goes without. A failure leaves its log, and is not repeated.
