@@ -12,6 +12,7 @@ mkdir "$scratch/lake"
 printf 'id,name\n1,Astoria\n2,Inwood\n3,Jamaica\n' >"$scratch/lake/zones.csv"
 port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close() })')
 url=http://127.0.0.1:$port
+secret=$(node -p 'crypto.randomUUID()')
 
 # Root could write to a read-only folder.
 unprivileged=()
@@ -24,7 +25,7 @@ fail() {
 }
 
 get() {
-  curl --fail --silent --show-error --globoff --noproxy '*' --max-time 60 "$@"
+  curl --fail --silent --show-error --globoff --noproxy '*' --max-time 60 --header "X-API-Key: $secret" "$@"
 }
 
 # Takes variables and a command, which gets no others, and returns once it answers.

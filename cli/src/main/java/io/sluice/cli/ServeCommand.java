@@ -38,8 +38,13 @@ final class ServeCommand implements Runnable {
         requireFit(selection.configFile());
         Optional<Integer> functionPort = environment.functionPort();
         try (Workspace workspace = Workspace.open(environment, selection.configFile());
-                Service service =
-                        new Service(workspace, selection.sources(), host, functionPort.orElse(port.value()), functionPort.isPresent(), System.out)) {
+                Service service = new Service(
+                        workspace,
+                        selection.sources(),
+                        host,
+                        functionPort.orElse(port.value()),
+                        functionPort.isPresent(),
+                        System.out)) {
             err.println("Serving " + selection.sources() + "; its tables are listed at " + service.url() + "/catalog");
             Reloader.runUntilInterrupted(service, workspace, edited -> {
                 requireFit(edited);

@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.cli.config.CursorSecret;
 import io.sluice.duckdb.DuckDb;
 import io.sluice.duckdb.Sql;
 import io.sluice.server.ServerSettings;
@@ -48,6 +49,17 @@ public final class TrainingRun {
              add: 'STRUCT(path TEXT, size BIGINT, partitionValues MAP(TEXT, TEXT), modificationTime BIGINT,
                           dataChange BOOLEAN, stats TEXT)'}""";
 
+    /** Every request carries the key, which the other configuration has no use for. */
+    private static final String SIGNED_IN = """
+            auth:
+              keys: [{name: training, secret: "${env:KEY}", role: rider}]
+            roles:
+              rider:
+                tables: {trips: {exclude: [miles], rows: company eq 'Comet'}}
+                metrics: true
+            """;
+
+    private final String key = CursorSecret.random().text();
     private final Path scratch;
     private final Path lake;
     private final Path config;
@@ -73,13 +85,13 @@ public final class TrainingRun {
     }
 
     private void start() throws IOException {
-        try (Workspace workspace = open("index")) {
+        try (Workspace workspace = open(config, "index")) {
             DemoLake.write(workspace.duckDb(), lake);
             writeDelta("delta");
         }
         // The second time, the indexes are found on disk.
         for (String engine : List.of("index", "automatic")) {
-            serve(engine, url -> {
+            serve(config, engine, url -> {
                 get(url + "/health");
                 get(url + "/api/trips?company=Comet&$first=100000");
                 get(url + "/api/delta?borough=Queens&$count=true");
@@ -90,12 +102,12 @@ public final class TrainingRun {
     }
 
     private void rest() throws IOException {
-        try (Workspace workspace = open("duckdb")) {
+        try (Workspace workspace = open(config, "duckdb")) {
             DemoLake.write(workspace.duckDb(), lake);
             writeCheckpoint(workspace.duckDb(), writeDelta("checkpointed"));
         }
         for (String engine : List.of("duckdb", "index")) {
-            serve(engine, url -> {
+            serve(config, engine, url -> {
                 get(url + "/api/checkpointed?$filter=zone_id%20gt%203&$first=2");
                 Stream.concat(DemoLake.EXAMPLES.stream(), DemoLake.CONFIGURED_EXAMPLES.stream())
                         .forEach(example -> get(url + example.getValue()));
@@ -104,21 +116,25 @@ public final class TrainingRun {
                         "SELECT borough, count(*) FROM trips JOIN zones ON pickup_zone = zone_id GROUP BY 1");
             });
         }
+        serve(Files.writeString(scratch.resolve("signed-in.yaml"), SIGNED_IN), "automatic", url -> {
+            get(url + "/api/trips?$first=2");
+            get(url + "/metrics");
+        });
         CloudTraining.run();
         command("sql", "--config=" + config, "SELECT count(*) FROM trips WHERE miles > $m", "--param=m=1");
     }
 
     private Environment environment(String engine) {
-        return new Environment(Map.of("HOME", scratch.toString(), "SLUICE_ENGINE", engine), scratch);
+        return new Environment(Map.of("HOME", scratch.toString(), "SLUICE_ENGINE", engine, "KEY", key), scratch);
     }
 
-    private Workspace open(String engine) {
+    private Workspace open(Path file, String engine) {
         Environment environment = environment(engine);
-        return Workspace.open(environment, environment.configuration(config));
+        return Workspace.open(environment, environment.configuration(file));
     }
 
-    private void serve(String engine, Consumer<String> client) {
-        try (Workspace workspace = open(engine);
+    private void serve(Path file, String engine, Consumer<String> client) {
+        try (Workspace workspace = open(file, engine);
                 Service service = new Service(workspace, Sources.of(lake), ServerSettings.DEFAULT_HOST, 0)) {
             client.accept(service.url());
         }
@@ -131,14 +147,15 @@ public final class TrainingRun {
         }
     }
 
-    private static void get(String url) {
+    private void get(String url) {
         send(url, null);
     }
 
     /** The newer HTTP client would add hundreds of classes to every start. */
-    private static void send(String url, @Nullable String text) {
+    private void send(String url, @Nullable String text) {
         try {
             URLConnection connection = URI.create(url).toURL().openConnection(Proxy.NO_PROXY);
+            connection.setRequestProperty("X-API-Key", key);
             if (text != null) {
                 connection.setDoOutput(true);
                 connection.setRequestProperty("Content-Type", "text/plain");
