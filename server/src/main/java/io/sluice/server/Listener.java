@@ -73,9 +73,12 @@ final class Listener implements AutoCloseable {
                 .group(loops)
                 .channelFactory(sockets)
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
+                // Takes all that wait. With epoll, the default takes one connection for each turn of the loop.
                 .option(
                         ChannelOption.RECVBUF_ALLOCATOR,
-                        new ServerChannelRecvByteBufAllocator().maxMessagesPerRead(BACKLOG))
+                        new ServerChannelRecvByteBufAllocator()
+                                .respectMaybeMoreData(false)
+                                .maxMessagesPerRead(BACKLOG))
                 .childOption(
                         ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, Limits.READ_BYTES))
                 .childHandler(new Acceptor())
