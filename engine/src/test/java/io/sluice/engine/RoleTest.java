@@ -3,6 +3,7 @@ package io.sluice.engine;
 import static io.sluice.model.type.Primitive.INT64;
 import static io.sluice.model.type.Primitive.STRING;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.sluice.model.Cancellation;
 import io.sluice.model.ErrorCode;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -129,6 +131,33 @@ class RoleTest extends ViewTestBase {
     void aRowOnWhichARuleOverflowsIsHidden() {
         assertShows("level mul level mul level gt 1", Map.of(), 2);
         assertShows("not (level mul level mul level lt 2)", Map.of(), 2);
+    }
+
+    @Test
+    void noQueryOverflowsOnARowThatIsHiddenOrDeleted() {
+        choice = EngineChoice.DUCKDB;
+        Stream.of("region ne 'null'", "id eq 1 or boss eq 1", "id mod 4 ne 0", "id le level and level le id")
+                .forEach(rule -> assertCubesAreRead(as(Map.of(), rowsWhere(rule)), rule));
+
+        people.delete(row -> (Long) row.getFirst() > 2);
+
+        assertCubesAreRead(Access.ALL, "deleted");
+    }
+
+    private void assertCubesAreRead(Access access, String cause) {
+        String cube = "(level mul level mul level)";
+        String many = LongStream.range(1, 1500).mapToObj(n -> "" + n * n * n).collect(Collectors.joining(","));
+        for (String test : List.of(" gt 0", " in (1,8,27,64,125,216,343)", " in (" + many + ")")) {
+            assertThatCode(() -> assertThat(
+                                    get("t", "$filter=" + cube + test, access).ids())
+                            .containsExactly(1L, 2L))
+                    .as("%s: %.20s", cause, test)
+                    .doesNotThrowAnyException();
+        }
+        Ask sorted = Ask.of("$first=1&$orderby=" + cube + " desc");
+        assertThat(Reply.of(answer(sorted.after(Reply.of(answer(sorted, access))), access))
+                        .ids())
+                .containsExactly(1L);
     }
 
     @Test

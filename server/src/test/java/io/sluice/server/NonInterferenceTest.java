@@ -54,6 +54,7 @@ class NonInterferenceTest extends ServerTestBase {
             List.of("level mul level mul level lt @claims.limits.volume"),
             List.of("region eq 'north'", "region eq 'south' and not (level gt 5)"),
             List.of("region ne 'west'"),
+            List.of("level eq 0 or region in ('north', 'south')"),
             List.of("endswith(region, 'th') and now() gt 2020-01-01"));
 
     private static final Map<String, Object> CLAIMS =
@@ -169,7 +170,9 @@ class NonInterferenceTest extends ServerTestBase {
 
     static Stream<Arguments> seedsAndEngines() {
         return seeds().boxed()
-                .flatMap(seed -> Stream.of(EngineChoice.values()).map(engine -> Arguments.of(seed, engine)));
+                .flatMap(seed -> Stream.of(
+                                EngineChoice.INDEX, seed % 2 == 1 ? EngineChoice.DUCKDB : EngineChoice.AUTOMATIC)
+                        .map(engine -> Arguments.of(seed, engine)));
     }
 
     @BeforeEach
@@ -241,7 +244,8 @@ class NonInterferenceTest extends ServerTestBase {
     void aRuleThatLetsNullsThroughIsFound() throws IOException {
         TwinLakes lakes = new TwinLakes(1);
         grant(List.of("region ne 'west' or region eq null"));
-        List<String> requests = List.of("/api/t?$count=true&$top=0", "/api/computed?$count=true&$top=0", "SELECT count(*) FROM people");
+        List<String> requests =
+                List.of("/api/t?$count=true&$top=0", "/api/computed?$count=true&$top=0", "SELECT count(*) FROM people");
 
         assertThat(differences(answers(lakes, 0, requests), answers(lakes, 1, requests)))
                 .hasSameSizeAs(requests);
