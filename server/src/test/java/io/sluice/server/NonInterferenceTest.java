@@ -51,8 +51,8 @@ class NonInterferenceTest extends ServerTestBase {
     /** Each entry shows the same rows, through one role for each of its rules. */
     private static final List<List<String>> RULES = List.of(
             List.of("region in @claims.regions"),
-            List.of("level mul level mul level lt @claims.limits.volume"),
             List.of("region eq 'north'", "region eq 'south' and not (level gt 5)"),
+            List.of("level mul level mul level lt @claims.limits.volume"),
             List.of("region ne 'west'"),
             List.of("level eq 0 or region in ('north', 'south')"),
             List.of("endswith(region, 'th') and now() gt 2020-01-01"));
@@ -171,7 +171,7 @@ class NonInterferenceTest extends ServerTestBase {
     static Stream<Arguments> seedsAndEngines() {
         return seeds().boxed()
                 .flatMap(seed -> Stream.of(
-                                EngineChoice.INDEX, seed % 2 == 1 ? EngineChoice.DUCKDB : EngineChoice.AUTOMATIC)
+                                EngineChoice.DUCKDB, seed % 2 == 1 ? EngineChoice.INDEX : EngineChoice.AUTOMATIC)
                         .map(engine -> Arguments.of(seed, engine)));
     }
 
@@ -218,7 +218,7 @@ class NonInterferenceTest extends ServerTestBase {
     void whatIsHiddenChangesNoAnswer(long seed, EngineChoice engine) throws IOException {
         choice = engine;
         TwinLakes lakes = new TwinLakes(seed);
-        grant(RULES.get((int) ((seed + engine.ordinal()) % RULES.size())));
+        grant(RULES.get((int) ((seed + seed / RULES.size() + engine.ordinal()) % RULES.size())));
         List<String> requests = Stream.of(GETS.lines(), SELECTS.lines(), randomRequests(lakes, seed))
                 .flatMap(Function.identity())
                 .toList();

@@ -22,9 +22,17 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as SQL text, in which field {@code i} is {@link Sql#column}{@code (i)}. */
-record Relation(String sql, List<Field> fields) {
+/**
+ * Rows as SQL text, in which field {@code i} is {@link Sql#column}{@code (i)}.
+ *
+ * @param filtered whether other rows are read to find them, which may be hidden or deleted
+ */
+record Relation(String sql, List<Field> fields, boolean filtered) {
     static final String POSITION = "pos";
+
+    Relation(String sql, List<Field> fields) {
+        this(sql, fields, false);
+    }
 
     /** Tests that may fail meet only the rows that pass the others, among which is a role's rule. */
     Relation where(Condition condition) {
@@ -157,18 +165,22 @@ record Relation(String sql, List<Field> fields) {
     }
 
     private Relation where(String test) {
-        return new Relation("SELECT *" + from() + " WHERE " + test, fields);
+        return new Relation("SELECT *" + from() + " WHERE " + test, fields, true);
     }
 
     /**
-     * Applies a test to these rows alone, and not to the hidden or deleted ones that were read to find them. DuckDB moves
+     * Applies a test to these rows alone, and not to the others that were read to find them. DuckDB moves
      * no filter below the volatile column that it reads.
      */
     private Relation whereLast(String test) {
+        if (!filtered) {
+            return where(test);
+        }
         return new Relation(
                 "SELECT * EXCLUDE (kept) FROM (SELECT *, random() < 2 AS kept" + from() + ") WHERE CASE WHEN kept THEN "
                         + test + " END",
-                fields);
+                fields,
+                true);
     }
 
     private String from() {

@@ -272,7 +272,7 @@ final class SnapshotReader {
         cancellation.check();
         try (Scan scan = scanner.open(snapshot, fields, window, false, cancellation)) {
             try {
-                queries.accept(new Relation(scan.sql(), fields).where(filter), scan.inOrder());
+                queries.accept(new Relation(scan.sql(), fields, scan.masksDeletedRows()).where(filter), scan.inOrder());
             } catch (DuckDbException e) {
                 throw scan.explain(e).orElseGet(() -> QueryFailures.explain(e));
             }
