@@ -5,6 +5,7 @@ import io.sluice.engine.sql.SqlEngine;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.scan.Scanner;
 import io.sluice.model.Cancellation;
+import io.sluice.model.Effort;
 import io.sluice.model.SluiceException;
 import io.sluice.model.access.Role;
 import io.sluice.model.bind.Access;
@@ -92,12 +93,20 @@ public final class Engine implements AutoCloseable {
 
     /** Throws a {@link SluiceException} or fails the future with one, whichever comes first. */
     public CompletableFuture<Answer> answer(Request request, Cancellation cancellation) {
-        return answers.answer(request, cancellation);
+        return besideBuilds(answers.answer(request, cancellation), cancellation);
     }
 
     /** Starts a SELECT, and completes once its first rows are known. Its time limit runs on while its rows are read. */
     public CompletableFuture<SqlResult> select(SqlRequest request, Cancellation cancellation) {
-        return tables.select(request, cancellation);
+        return besideBuilds(tables.select(request, cancellation), cancellation);
+    }
+
+    /** Builds take cores from a worker's request, even if it waits for none of them. */
+    private <T> CompletableFuture<T> besideBuilds(CompletableFuture<T> answer, Cancellation request) {
+        if (!answer.isDone()) {
+            request.effort().add(Effort.Count.BUILDS_PENDING, building());
+        }
+        return answer;
     }
 
     /** The columns of a SELECT, which is checked but not run. Unlike the other methods, this one blocks. */

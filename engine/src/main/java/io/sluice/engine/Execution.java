@@ -112,6 +112,9 @@ final class Execution {
         Gaps gaps = query.table().index().prepare(query.snapshot(), terms);
         boolean partly = gaps.rows() < query.snapshot().liveRows();
         if (gaps.isEmpty()) {
+            if (attempts.get() == 1) {
+                note(Detour.NOT_LOADED);
+            }
             search(Work.quick());
         } else if (!gaps.canBeFilled()) {
             scan(Detour.NOT_BUILDABLE);

@@ -36,7 +36,9 @@ public final class Effort {
         ROWS_HOT,
         REMOTE_CALLS,
         REMOTE_RETRIES,
-        REMOTE_BYTES
+        REMOTE_BYTES,
+        /** Of any table, as the request began. */
+        BUILDS_PENDING
     }
 
     /** Why the index did not answer on the spot. */
@@ -44,6 +46,7 @@ public final class Effort {
         ENGINE_FORCED,
         VIEW_NOT_STORED,
         NOT_COVERED,
+        NOT_LOADED,
         NOT_BUILT,
         NOT_REPEATED,
         NOT_BUILDABLE,

@@ -73,6 +73,17 @@ class SlowRequestTest extends ObservedTestBase {
     }
 
     @Test
+    void aRequestSaysThatAnIndexWasBeingBuiltBesideIt() throws InterruptedException {
+        choice = EngineChoice.AUTOMATIC;
+        warm = List.of("id");
+        store.scans.shut();
+        port();
+        store.scans.awaitVisitor();
+        Response beside = Wire.exchange(port(), Wire.post("/sql", "SELECT 1")).ok();
+        assertThat(lineOf(beside).at("/slow/builds_pending").intValue()).isPositive();
+    }
+
+    @Test
     void anExpressionSaysWhyItIsNotIndexed() {
         choice = EngineChoice.AUTOMATIC;
         assertThat(lineOf(get("/api/t?$filter=id mod 7 eq 3").ok()).toString())
