@@ -45,7 +45,7 @@ public final class Main {
         PrintWriter out = new PrintWriter(terminal.out(), true, UTF_8);
         List<Object> commands = List.of(
                 new DemoCommand(environment, out, err),
-                new ServeCommand(environment, err),
+                new ServeCommand(environment, terminal, err),
                 new TablesCommand(environment, out, err),
                 new SqlCommand(environment, terminal),
                 new ExportCommand(environment, err),

@@ -12,6 +12,7 @@ import picocli.CommandLine.Option;
 @Command(name = "serve", description = "Serves a lake's tables over HTTP.")
 final class ServeCommand implements Runnable {
     private final Environment environment;
+    private final Terminal terminal;
     private final PrintWriter err;
 
     @Mixin
@@ -27,8 +28,9 @@ final class ServeCommand implements Runnable {
                     "The address to listen on. Any but loopback needs `auth` in the configuration. Default: ${DEFAULT-VALUE}.")
     private String host = ServerSettings.DEFAULT_HOST;
 
-    ServeCommand(Environment environment, PrintWriter err) {
+    ServeCommand(Environment environment, Terminal terminal, PrintWriter err) {
         this.environment = environment;
+        this.terminal = terminal;
         this.err = err;
     }
 
@@ -44,7 +46,7 @@ final class ServeCommand implements Runnable {
                         host,
                         functionPort.orElse(port.value()),
                         functionPort.isPresent(),
-                        System.out)) {
+                        terminal.out())) {
             err.println("Serving " + selection.sources() + "; its tables are listed at " + service.url() + "/catalog");
             Reloader.runUntilInterrupted(service, workspace, edited -> {
                 requireFit(edited);
