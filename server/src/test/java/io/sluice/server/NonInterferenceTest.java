@@ -73,6 +73,7 @@ class NonInterferenceTest extends ServerTestBase {
             /api/t?$orderby=amount mul amount mul amount desc&$select=id&$first=5
             /api/t?$apply=groupby((owner),aggregate(amount mul amount mul amount with sum as cubes))
             /api/t?$apply=aggregate(amount with max as most,code with countdistinct as codes)
+            /api/t?$apply=groupby((code),aggregate(price with sum as total,price with average as mean))
             /api/t?$filter=amount mul 1e37 mul 10 gt 0&$count=true
             /api/t?$version=2&$count=true&$select=id,code&$first=50
             /api/t?$version=9

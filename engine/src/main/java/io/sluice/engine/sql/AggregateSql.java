@@ -13,7 +13,7 @@ import java.util.Set;
 /**
  * Writes one grouping's aggregates as SQL.
  *
- * @param compared the outputs that decide which groups come, or in which order
+ * @param compared the outputs that decide which groups come or in which order, or that must be steady for another reason
  * @param cautious whether to average wide decimals as doubles, since their exact sum could overflow
  */
 record AggregateSql(Set<Field> compared, boolean cautious) {

@@ -29,7 +29,7 @@ record Groupings(List<Grouping> steps, List<Plan.SortKey> order, boolean cautiou
 
     AggregateSql firstAggregates() {
         Set<Field> compared = new LinkedHashSet<>(Conditions.columns(first().having()));
-        if (steps.size() > 1) {
+        if (steps.size() > 1 || first().steady()) {
             compared.addAll(first().output());
         } else {
             order.forEach(key -> compared.addAll(key.term().columns()));

@@ -124,7 +124,8 @@ public final class Binder {
     public Plan bind(Query query, Instant now, Relations relations) {
         List<Condition> tests = new ArrayList<>(2);
         Condition rows = shownRows(now);
-        if (!Conditions.isAlways(rows)) {
+        boolean hidesRows = !Conditions.isAlways(rows);
+        if (hidesRows) {
             tests.add(rows);
         }
         TermBinder terms = new TermBinder(visible, now, relations, Origin.ROW);
@@ -136,7 +137,7 @@ public final class Binder {
         Scope scope = visible;
         for (Query.Step step : query.apply()) {
             if (step instanceof Query.Group group) {
-                filter = endStage(tests, groupings, filter);
+                filter = endStage(tests, groupings, filter, hidesRows);
                 Grouping grouping = GroupBinder.bind(group, scope, terms);
                 groupings.add(grouping);
                 scope = scope.after(grouping);
@@ -149,7 +150,7 @@ public final class Binder {
             tests.add(new ConditionBinder(terms).whereTrue(query.filter().get()));
         }
         return new Plan(
-                endStage(tests, groupings, filter),
+                endStage(tests, groupings, filter, hidesRows),
                 groupings,
                 order(query.orderBy(), terms, groupings),
                 Selection.bind(query.select(), scope, relations),
@@ -160,14 +161,15 @@ public final class Binder {
     }
 
     /** Moves the tests into the last grouping or, without one, into the filter; and gives the filter. */
-    private static Condition endStage(List<Condition> tests, List<Grouping> groupings, Condition filter) {
+    private static Condition endStage(
+            List<Condition> tests, List<Grouping> groupings, Condition filter, boolean hidesRows) {
         Condition all = Conditions.and(tests);
         tests.clear();
         if (groupings.isEmpty()) {
             return all;
         }
         Grouping last = groupings.remove(groupings.size() - 1);
-        groupings.add(new Grouping(last.keys(), last.aggregates(), all));
+        groupings.add(new Grouping(last.keys(), last.aggregates(), all, hidesRows));
         return filter;
     }
 

@@ -10,8 +10,14 @@ import org.jspecify.annotations.Nullable;
  * {@code having}, refer to its output as {@link Scalar.Column}s of the {@code output} fields.
  *
  * <p>Null is a key like any other. -0.0 and 0.0 are one value, given as 0.0 in keys, minima, maxima and sums.
+ *
+ * @param steady whether floating sums must not depend on the order of adding, which rows that are hidden can change
  */
-public record Grouping(List<Key> keys, List<Aggregate> aggregates, Condition having) {
+public record Grouping(List<Key> keys, List<Aggregate> aggregates, Condition having, boolean steady) {
+    public Grouping(List<Key> keys, List<Aggregate> aggregates, Condition having) {
+        this(keys, aggregates, having, false);
+    }
+
     /** The columns of the result: the keys, then the aggregates. */
     public List<Field> output() {
         List<Field> fields = new ArrayList<>(keys.size() + aggregates.size());
