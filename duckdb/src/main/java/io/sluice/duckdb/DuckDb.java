@@ -7,6 +7,7 @@ import io.sluice.model.type.DataType;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
@@ -24,8 +25,13 @@ public final class DuckDb implements AutoCloseable {
      *
      * @param memoryBytes what DuckDB may hold before it spills
      * @param spillFolder where it spills to
+     * @param spillBytes how much it may spill; by default, most of the free disk
      */
-    public record Settings(long memoryBytes, Path spillFolder) {}
+    public record Settings(long memoryBytes, Path spillFolder, OptionalLong spillBytes) {
+        public Settings(long memoryBytes, Path spillFolder) {
+            this(memoryBytes, spillFolder, OptionalLong.empty());
+        }
+    }
 
     private record Instance(DuckDBConnection root, BufferAllocator allocator) {}
 
@@ -70,7 +76,7 @@ public final class DuckDb implements AutoCloseable {
     private DuckDb sibling(long memoryBytes, List<String> restrictions) {
         Path spills = settings.spillFolder();
         Path own = spills.resolveSibling(spills.getFileName() + "-" + LAST_SIBLING.incrementAndGet());
-        return new DuckDb(new Settings(memoryBytes, own), predicates, restrictions);
+        return new DuckDb(new Settings(memoryBytes, own, settings.spillBytes()), predicates, restrictions);
     }
 
     /**
@@ -136,6 +142,7 @@ public final class DuckDb implements AutoCloseable {
         options.setProperty("autoload_known_extensions", "false");
         options.setProperty("memory_limit", settings.memoryBytes() + "B");
         options.setProperty("temp_directory", settings.spillFolder().toString());
+        settings.spillBytes().ifPresent(bytes -> options.setProperty("max_temp_directory_size", bytes + "B"));
         try {
             DuckDBConnection root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
             try (var statement = root.createStatement()) {

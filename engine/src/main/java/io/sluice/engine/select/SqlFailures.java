@@ -34,7 +34,7 @@ final class SqlFailures {
         Matcher fault = CALLERS_FAULT.matcher(message);
         boolean callers = fault.find();
         int memory = message.indexOf("Out of Memory Error");
-        if (memory >= 0 && (!callers || memory < fault.start())) {
+        if ((memory >= 0 && (!callers || memory < fault.start())) || (!callers && failure.filledSpillDisk())) {
             return new SluiceException(
                     ErrorCode.OVERLOADED,
                     "The SQL needs more memory than is free. Try again, narrow it, or raise limits.sql_memory.",

@@ -21,7 +21,7 @@ final class QueryFailures {
                             + "stay within its type. Use smaller values, or 'divby 1' to calculate with doubles.",
                     failure);
         }
-        if (message.contains("Out of Memory Error")) {
+        if (message.contains("Out of Memory Error") || failure.filledSpillDisk()) {
             return new SluiceException(
                     ErrorCode.OVERLOADED,
                     "The query needs more memory than is free. Try again, or ask for fewer rows, columns or groups.",

@@ -55,7 +55,7 @@ final class ScanFailures {
         }
         // What follows "LINE" is an excerpt of the statement, with paths of its own.
         String message = failure.getMessage().split("\nLINE ", 2)[0];
-        if (!READ_ERROR.matcher(message).find()) {
+        if (!READ_ERROR.matcher(message).find() || failure.filledSpillDisk()) {
             return Optional.empty();
         }
         Optional<Part> damaged = parts.stream()
