@@ -12,8 +12,10 @@ import io.sluice.cli.pack.FunctionPlan;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +53,7 @@ final class PackageCommand implements Runnable {
     @Option(names = "--memory", paramLabel = "SIZE", description = "An instance's memory. Default: ${DEFAULT-VALUE}.")
     private String memory = "2GiB";
 
-    @Option(names = "--disk", paramLabel = "SIZE", description = "Its scratch disk. Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--disk", paramLabel = "SIZE", description = "An instance's disk. Default: ${DEFAULT-VALUE}.")
     private String disk = "500MB";
 
     @Spec
@@ -74,8 +76,7 @@ final class PackageCommand implements Runnable {
             requireUnused(folder);
             app.write(folder, err::println);
         } catch (IOException e) {
-            throw new ConfigException("cannot write " + folder + ": "
-                    + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage()));
+            throw new ConfigException("cannot write " + folder + ": " + reason(e));
         } catch (InterruptedException _) {
             throw new ConfigException("interrupted; nothing was written");
         }
@@ -84,9 +85,17 @@ final class PackageCommand implements Runnable {
 
     private FunctionPlan plan() {
         try {
-            return FunctionPlan.ofInstance(ByteSize.parse(memory), ByteSize.parse(disk));
+            return FunctionPlan.ofInstance(size("--memory", memory), size("--disk", disk));
         } catch (IllegalArgumentException e) {
             throw wrongUsage(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private ByteSize size(String option, String text) {
+        try {
+            return ByteSize.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw wrongUsage(option + ": " + e.getMessage());
         }
     }
 
@@ -114,6 +123,16 @@ final class PackageCommand implements Runnable {
         if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
             throw new ConfigException(folder + " is in the way. Remove it, or name another folder with --to");
         }
+    }
+
+    /** The message of these is a path alone. */
+    private static String reason(IOException failure) {
+        return switch (failure) {
+            case AccessDeniedException denied -> "no permission for " + denied.getFile();
+            case FileAlreadyExistsException file -> file.getFile() + " is not a folder";
+            case NoSuchFileException missing -> missing.getFile() + " does not exist";
+            default -> String.valueOf(failure.getMessage());
+        };
     }
 
     private ParameterException wrongUsage(String message) {
