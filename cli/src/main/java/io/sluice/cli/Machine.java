@@ -5,6 +5,7 @@ import io.sluice.storage.DiskCache;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * The memory and disk that the process has, and the defaults that follow from them. An Azure Function cannot see its
@@ -40,6 +41,11 @@ public final class Machine {
         return stated(DISK_PROPERTY)
                 .map(Machine::cacheShare)
                 .orElseGet(() -> DiskCache.affordable(folder, MAX_CACHE_BYTES));
+    }
+
+    /** For each database, so that a spill does not fill a small disk under other requests. */
+    static OptionalLong spillBytes() {
+        return stated(DISK_PROPERTY).map(disk -> OptionalLong.of(disk / 6)).orElse(OptionalLong.empty());
     }
 
     public static long sqlShare(long memoryBytes) {

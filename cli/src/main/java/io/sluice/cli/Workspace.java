@@ -21,7 +21,7 @@ record Workspace(Environment environment, ConfigFile configFile, DiskCache cache
                         .map(ByteSize::bytes)
                         .orElseGet(() -> Machine.cacheBytes(environment.cacheFolder())));
         DuckDb duckDb = new DuckDb(
-                new DuckDb.Settings(Machine.duckDbBytes(), cache.scratchFolder().resolve("duckdb")));
+                new DuckDb.Settings(Machine.duckDbBytes(), cache.scratchFolder().resolve("duckdb"), Machine.spillBytes()));
         return new Workspace(environment, configFile, cache, duckDb, new Clouds(environment.variables()));
     }
 
