@@ -20,8 +20,8 @@ record Workspace(Environment environment, ConfigFile configFile, DiskCache cache
                         .cacheSize()
                         .map(ByteSize::bytes)
                         .orElseGet(() -> Machine.cacheBytes(environment.cacheFolder())));
-        DuckDb duckDb = new DuckDb(
-                new DuckDb.Settings(Machine.duckDbBytes(), cache.scratchFolder().resolve("duckdb"), Machine.spillBytes()));
+        DuckDb duckDb = new DuckDb(new DuckDb.Settings(
+                Machine.duckDbBytes(), cache.scratchFolder().resolve("duckdb"), Machine.spillBytes()));
         return new Workspace(environment, configFile, cache, duckDb, new Clouds(environment.variables()));
     }
 
