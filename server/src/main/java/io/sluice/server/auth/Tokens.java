@@ -85,7 +85,8 @@ final class Tokens {
                     ErrorCode.OVERLOADED, "Too many new tokens are waiting to be verified. Try again shortly."));
         }
         if (shared.equals(mine)) {
-            var _ = verify(token).whenComplete((result, failure) -> {
+            var outcome = completedFuture(token).thenComposeAsync(this::verify, VERIFIERS);
+            var _ = outcome.whenComplete((result, failure) -> {
                 if (failure == null) {
                     verified.put(token, result);
                 } else {
@@ -100,11 +101,9 @@ final class Tokens {
     }
 
     private CompletableFuture<Verified> verify(String text) {
-        return CompletableFuture.supplyAsync(() -> Token.read(text, oidc, clock), VERIFIERS)
-                .thenCompose(token -> {
-                    IssuerKeys issuer = requireNonNull(issuers.get(token.issuer()));
-                    return issuer.keysFor(token).thenApplyAsync(keys -> accept(token, issuer, keys), VERIFIERS);
-                });
+        Token token = Token.read(text, oidc, clock);
+        IssuerKeys issuer = requireNonNull(issuers.get(token.issuer()));
+        return issuer.keysFor(token).thenApplyAsync(keys -> accept(token, issuer, keys), VERIFIERS);
     }
 
     private Verified accept(Token token, IssuerKeys issuer, PublishedKeys keys) {
