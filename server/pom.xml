@@ -57,6 +57,12 @@
       <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
       <version>${prometheus.version}</version>
     </dependency>
+    <!-- Netty prefers it to the JDK's TLS, whose handshakes keep an event loop several times as long. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.sluice</groupId>
       <artifactId>sluice-testkit</artifactId>

@@ -8,7 +8,6 @@ import io.netty.handler.ssl.OptionalSslHandler;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
-import io.netty.handler.ssl.SslProvider;
 import java.io.UncheckedIOException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -36,11 +35,6 @@ public final class Encryption {
             "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256",
             "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256");
 
-    static {
-        // Each one would cost an event loop a signature. The JDK has no other switch for it.
-        System.setProperty("jdk.tls.rejectClientInitiatedRenegotiation", "true");
-    }
-
     private final SslContext context;
     private final Duration handshakeTime;
 
@@ -48,7 +42,6 @@ public final class Encryption {
         this.handshakeTime = handshakeTime;
         try {
             context = SslContextBuilder.forServer(tls.key(), tls.chain())
-                    .sslProvider(SslProvider.JDK)
                     .protocols("TLSv1.3", "TLSv1.2")
                     .ciphers(CIPHERS)
                     .build();
