@@ -133,11 +133,11 @@ class RequestLogTest extends ObservedTestBase {
 
     @Test
     void aNameCannotStartALineOfItsOwn() {
-        signInRestricted("a\"}\n{\"caller\":\"admin\u2028\u0085\u001b[2J");
+        signInRestricted("a\"}\n{\"caller\":\"admin\u2028\u0085\u001b[2J\\");
         get("/api/t").ok();
         assertThat(lines())
                 .extracting(line -> line.get("caller").textValue())
-                .containsExactly("a\"} {\"caller\":\"admin   [2J");
+                .containsExactly("a\"} {\"caller\":\"admin   [2J\\");
     }
 
     @Test

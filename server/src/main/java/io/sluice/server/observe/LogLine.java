@@ -1,14 +1,16 @@
 package io.sluice.server.observe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.netty.util.NetUtil;
 import io.sluice.model.Effort;
-import io.sluice.output.JsonBuffer;
+import java.net.InetAddress;
 import java.time.Instant;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a request as one line of JSON. For one thread, which reuses it. */
+/** Writes requests as lines of JSON. For one thread, as it keeps the text that the next line is likely to repeat. */
 final class LogLine {
     private static final int MAX_NAME_LENGTH = 256;
     private static final int MAX_METHOD_LENGTH = 16;
@@ -16,34 +18,41 @@ final class LogLine {
     /** What was given as a table's name, but found none, may be any part of a mistyped URL. */
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_.-]{0,63}");
 
-    private final JsonBuffer out = new JsonBuffer(1024);
+    private final StringBuilder out = new StringBuilder();
     private long second;
     private String upToSecond = "";
+    private @Nullable InetAddress client;
+    private String clientText = "";
 
-    /** Valid until the next call. */
-    JsonBuffer of(Exchange exchange, boolean slow) {
+    byte[] of(Exchange exchange, boolean slow) {
         start();
-        out.raw(",\"request_id\":\"").raw(exchange.id).raw('"');
+        out.append("Z\",\"request_id\":\"").append(exchange.id);
         if (exchange.trace != null) {
-            out.raw(",\"trace_id\":\"").raw(exchange.trace.traceId());
-            out.raw("\",\"parent_id\":\"").raw(exchange.trace.parentId()).raw('"');
+            out.append("\",\"trace_id\":\"").append(exchange.trace.traceId());
+            out.append("\",\"parent_id\":\"").append(exchange.trace.parentId());
         }
-        out.raw(",\"client\":\"").raw(NetUtil.toAddressString(exchange.client)).raw('"');
-        text(",\"caller\":", exchange.caller, MAX_NAME_LENGTH);
+        if (!exchange.client.equals(client)) {
+            client = exchange.client;
+            clientText = NetUtil.toAddressString(exchange.client);
+        }
+        out.append("\",\"client\":\"").append(clientText).append('"');
+        text(",\"caller\":\"", exchange.caller, MAX_NAME_LENGTH);
         request(exchange);
         outcome(exchange);
         if (slow) {
             explanation(exchange);
         }
-        return out.raw('}').raw('\n');
+        return end();
     }
 
     /** The line that stands for those that were lost. */
-    JsonBuffer dropped(long lines) {
+    byte[] dropped(long lines) {
         start();
-        return out.raw(",\"dropped\":").number(lines).raw('}').raw('\n');
+        out.append("Z\",\"dropped\":").append(lines);
+        return end();
     }
 
+    /** Up to the time's last digit. */
     private void start() {
         long now = System.currentTimeMillis();
         if (now / 1000 != second) {
@@ -51,10 +60,12 @@ final class LogLine {
             upToSecond =
                     "{\"time\":\"" + Instant.ofEpochSecond(second).toString().replace('Z', '.');
         }
-        out.clear();
-        long millis = now % 1000;
-        out.raw(upToSecond).number(millis / 100).number(millis / 10 % 10).number(millis % 10);
-        out.raw('Z').raw('"');
+        out.setLength(0);
+        Text.thousandths(out.append(upToSecond), now);
+    }
+
+    private byte[] end() {
+        return out.append("}\n").toString().getBytes(UTF_8);
     }
 
     private void request(Exchange exchange) {
@@ -65,15 +76,18 @@ final class LogLine {
                                 || PLAIN_NAME.matcher(exchange.table).matches())
                 ? exchange.table
                 : null;
-        String path = exchange.route != null ? exchange.route : table != null ? "/api/" + table : exchange.door.path();
-        text(",\"method\":", exchange.method, MAX_METHOD_LENGTH);
-        text(",\"path\":", path, MAX_NAME_LENGTH);
-        if (bound && exchange.query != null) {
-            text(",\"query\":", QueryShape.of(exchange.query), QueryShape.MAX_LENGTH);
+        text(",\"method\":\"", exchange.method, MAX_METHOD_LENGTH);
+        if (exchange.route == null && table != null) {
+            text(",\"path\":\"/api/", table, MAX_NAME_LENGTH);
+        } else {
+            text(",\"path\":\"", exchange.route != null ? exchange.route : exchange.door.path(), MAX_NAME_LENGTH);
         }
-        text(",\"table\":", table, MAX_NAME_LENGTH);
+        if (bound && exchange.query != null) {
+            text(",\"query\":\"", QueryShape.of(exchange.query), QueryShape.MAX_LENGTH);
+        }
+        text(",\"table\":\"", table, MAX_NAME_LENGTH);
         if (exchange.hasVersion) {
-            out.raw(",\"version\":").number(exchange.version);
+            out.append(",\"version\":").append(exchange.version);
         }
         if (!exchange.effort().isEmpty()) {
             tables(exchange.effort().tables());
@@ -81,37 +95,37 @@ final class LogLine {
     }
 
     private void tables(Map<String, Long> versions) {
-        String before = ",\"tables\":[{\"table\":";
+        String before = ",\"tables\":[{\"table\":\"";
         for (Map.Entry<String, Long> read : versions.entrySet()) {
             text(before, read.getKey(), MAX_NAME_LENGTH);
-            out.raw(",\"version\":").number(read.getValue());
-            before = "},{\"table\":";
+            out.append(",\"version\":").append(read.getValue());
+            before = "},{\"table\":\"";
         }
-        out.raw(versions.isEmpty() ? "" : "}]");
+        out.append(versions.isEmpty() ? "" : "}]");
     }
 
     private void outcome(Exchange exchange) {
         if (exchange.engine != null) {
-            out.raw(",\"engine\":\"").raw(exchange.engine.toString()).raw('"');
+            out.append(",\"engine\":\"").append(exchange.engine).append('"');
         }
-        out.raw(",\"status\":").number(exchange.status);
+        out.append(",\"status\":").append(exchange.status);
         if (exchange.error != null) {
-            out.raw(",\"error\":\"").raw(exchange.error.name()).raw('"');
+            out.append(",\"error\":\"").append(exchange.error).append('"');
         }
-        out.raw(",\"bytes\":").number(exchange.bytes);
-        out.raw(",\"duration_ms\":").raw(Text.millis(exchange.nanosToEnd));
-        out.raw(exchange.aborted ? ",\"aborted\":true" : ",\"aborted\":false");
+        out.append(",\"bytes\":").append(exchange.bytes);
+        Text.millis(out.append(",\"duration_ms\":"), exchange.nanosToEnd);
+        out.append(exchange.aborted ? ",\"aborted\":true" : ",\"aborted\":false");
     }
 
     private void explanation(Exchange exchange) {
         Effort effort = exchange.effort();
-        out.raw(",\"slow\":{\"why\":[");
+        out.append(",\"slow\":{\"why\":[");
         String between = "";
         for (Effort.Detour detour : effort.detours()) {
-            out.raw(between).string(Effort.label(detour));
+            out.append(between).append('"').append(Effort.label(detour)).append('"');
             between = ",";
         }
-        out.raw(']');
+        out.append(']');
         time("sign_in", exchange.nanosToCaller);
         for (Effort.Wait wait : Effort.Wait.values()) {
             time(Effort.label(wait), effort.nanos(wait));
@@ -119,18 +133,22 @@ final class LogLine {
         time("engine", exchange.engineNanos);
         time("send", exchange.nanosToEnd - exchange.nanosToHead);
         for (Effort.Count count : Effort.Count.values()) {
-            out.raw(',').string(Effort.label(count)).raw(':').number(effort.total(count));
+            out.append(",\"").append(Effort.label(count)).append("\":").append(effort.total(count));
         }
-        out.raw('}');
+        out.append('}');
     }
 
     private void time(String name, long nanos) {
-        out.raw(",\"").raw(name).raw("_ms\":").raw(Text.millis(nanos));
+        Text.millis(out.append(",\"").append(name).append("_ms\":"), nanos);
     }
 
+    /** {@code before} has the opening quote. Tamed text has only two characters left to escape. */
     private void text(String before, @Nullable String value, int length) {
         if (value != null && !value.isEmpty()) {
-            out.raw(before).string(Text.tame(value, length));
+            String escaped = Text.isPlain(value, length)
+                    ? value
+                    : Text.tame(value, length).replace("\\", "\\\\").replace("\"", "\\\"");
+            out.append(before).append(escaped).append('"');
         }
     }
 }

@@ -46,14 +46,14 @@ final class LogWriter implements AutoCloseable {
         this.out = out;
     }
 
-    synchronized void add(JsonBuffer line) {
+    synchronized void add(byte[] line) {
         int before = filling.text.size();
-        if (closed || filling.refused > 0 || before + line.size() > MAX_BYTES) {
+        if (closed || filling.refused > 0 || before + line.length > MAX_BYTES) {
             filling.refused++;
             dropped++;
             return;
         }
-        filling.text.raw(line.array(), 0, line.size());
+        filling.text.raw(line, 0, line.length);
         filling.lines++;
         if (writer == null) {
             writer = Threads.named("log", Thread.NORM_PRIORITY).newThread(this::writeUntilClosed);
@@ -115,11 +115,11 @@ final class LogWriter implements AutoCloseable {
         try {
             if (unwritten > 0) {
                 out.write('\n'); // the failed write may have ended within a line
-                write(new LogLine().dropped(unwritten));
+                out.write(new LogLine().dropped(unwritten));
             }
-            write(batch.text);
+            out.write(batch.text.array(), 0, batch.text.size());
             if (batch.refused > 0) {
-                write(new LogLine().dropped(batch.refused));
+                out.write(new LogLine().dropped(batch.refused));
             }
             out.flush();
             return 0;
@@ -130,10 +130,6 @@ final class LogWriter implements AutoCloseable {
             lose(batch.lines);
             return unwritten + batch.lines + batch.refused;
         }
-    }
-
-    private void write(JsonBuffer text) throws IOException {
-        out.write(text.array(), 0, text.size());
     }
 
     private synchronized int waitingBytes() {

@@ -17,15 +17,15 @@ final class ServerTiming {
 
     /** The engine comes first, with the whole time until the response's head. */
     static String of(Source engine, long nanos, Effort effort, boolean seesEverything) {
-        String total = engine + ";dur=" + Text.millis(nanos);
+        StringBuilder header = new StringBuilder().append(engine);
+        Text.millis(header.append(";dur="), nanos);
         if (effort.isEmpty()) {
-            return total;
+            return header.toString();
         }
-        StringBuilder header = new StringBuilder(total);
         for (Effort.Wait wait : Effort.Wait.values()) {
             long waited = effort.nanos(wait);
             if (waited > 0 && (seesEverything || SHOWN_TO_ALL.contains(wait))) {
-                header.append(", ").append(Effort.label(wait)).append(";dur=").append(Text.millis(waited));
+                Text.millis(header.append(", ").append(Effort.label(wait)).append(";dur="), waited);
             }
         }
         if (seesEverything) {

@@ -1,31 +1,41 @@
 package io.sluice.server.observe;
 
+import java.util.regex.Pattern;
+
 /** Text as it goes into a log or a header. */
 final class Text {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+
     private Text() {}
 
     /** At most about so long, and with nothing that could start another line or steer a terminal. */
     static String tame(String text, int length) {
-        String cut = text.length() > length ? text.substring(0, length) + "…" : text;
-        for (int i = 0; i < cut.length(); i++) {
-            if (isControl(cut.charAt(i))) {
-                return cut.chars()
-                        .map(next -> isControl((char) next) ? ' ' : next)
-                        .collect(StringBuilder::new, (tamed, next) -> tamed.append((char) next), StringBuilder::append)
-                        .toString();
+        return CONTROL.matcher(text.length() > length ? text.substring(0, length) + "…" : text)
+                .replaceAll(" ");
+    }
+
+    /** Whether it surely needs neither taming nor, in JSON, an escape. */
+    static boolean isPlain(String text, int length) {
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i);
+            if (next < ' ' || next > '~' || next == '"' || next == '\\') {
+                return false;
             }
         }
-        return cut;
+        return text.length() <= length;
     }
 
-    /** In milliseconds, to the microsecond. */
-    static String millis(long nanos) {
+    /** Appends a time in milliseconds, to the microsecond. */
+    static void millis(StringBuilder out, long nanos) {
         long micros = Math.max(0, nanos) / 1000;
-        long fraction = micros % 1000;
-        return micros / 1000 + (fraction < 10 ? ".00" : fraction < 100 ? ".0" : ".") + fraction;
+        thousandths(out.append(micros / 1000).append('.'), micros);
     }
 
-    private static boolean isControl(char next) {
-        return Character.isISOControl(next) || next == '\u2028' || next == '\u2029';
+    /** Appends a number's last three digits. */
+    static void thousandths(StringBuilder out, long number) {
+        int last = (int) (number % 1000);
+        out.append((char) ('0' + last / 100))
+                .append((char) ('0' + last / 10 % 10))
+                .append((char) ('0' + last % 10));
     }
 }

@@ -3,7 +3,6 @@ package io.sluice.server.observe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.output.JsonBuffer;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -93,7 +92,7 @@ class LogWriterTest {
         };
     }
 
-    private static JsonBuffer line(String text) {
-        return new JsonBuffer(0).raw(text).raw('\n');
+    private static byte[] line(String text) {
+        return (text + "\n").getBytes(UTF_8);
     }
 }
