@@ -36,6 +36,7 @@ public final class FunctionApp {
             + "jdk.security.auth,jdk.unsupported,jdk.zipfs";
 
     /** Proxying streams responses, where forwarding would hold each one whole. */
+    @SuppressWarnings("InlineFormatString")
     private static final String HOST = """
             {
               "version": "2.0",
@@ -50,6 +51,7 @@ public final class FunctionApp {
             }
             """;
 
+    @SuppressWarnings("InlineFormatString")
     private static final String FUNCTION = """
             {
               "bindings": [
@@ -63,7 +65,7 @@ public final class FunctionApp {
     private final FunctionPlan plan;
     private final AuthLevel authLevel;
 
-    /** @throws ConfigException if a Function cannot run the configuration */
+    /** Throws a {@link ConfigException} if a Function cannot run the configuration. */
     public FunctionApp(ConfigFile configFile, FunctionPlan plan, AuthLevel authLevel) throws IOException {
         plan.require(configFile);
         configuration = CarriedFiles.of(configFile);

@@ -22,7 +22,7 @@ public record FunctionPlan(long memoryBytes, long diskBytes) {
     private static final long MIN_INSTANCE_BYTES = 1_500_000_000;
     private static final long MIN_DISK_BYTES = 250_000_000;
 
-    /** @throws IllegalArgumentException if Sluice does not fit */
+    /** Throws an {@link IllegalArgumentException} if Sluice does not fit. */
     public static FunctionPlan ofInstance(ByteSize memory, ByteSize disk) {
         if (memory.bytes() < MIN_INSTANCE_BYTES) {
             throw new IllegalArgumentException("--memory must be at least 1.5GB: choose a larger instance");
@@ -36,7 +36,7 @@ public record FunctionPlan(long memoryBytes, long diskBytes) {
     /** The JVM's own share of the memory follows what it sees, which may be the whole machine. */
     List<String> jvmOptions() {
         return List.of(
-                "-Xmx" + (memoryBytes / 3 >> 20) + "m",
+                "-Xmx" + ((memoryBytes / 3) >> 20) + "m",
                 "-D" + Machine.MEMORY_PROPERTY + "=" + memoryBytes,
                 "-D" + Machine.DISK_PROPERTY + "=" + diskBytes);
     }
