@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class SignIn implements Authenticator {
     private static final AsciiString API_KEY = AsciiString.cached("x-api-key");
     private static final String BASIC = "Basic ";
-    private static final String BEARER = "Bearer ";
     private static final String BASIC_CHALLENGE = "Basic realm=\"Sluice\"";
 
     /**
@@ -90,8 +89,8 @@ public final class SignIn implements Authenticator {
         if (authorization == null) {
             return anonymous != null ? completedFuture(anonymous) : refuse("The request has no credentials.");
         }
-        if (tokens != null && hasScheme(authorization, BEARER)) {
-            return tokens.identify(authorization.substring(BEARER.length()).strip());
+        if (tokens != null && hasScheme(authorization, Tokens.SCHEME)) {
+            return tokens.identify(authorization);
         }
         return hasScheme(authorization, BASIC)
                 ? byPassword(authorization.substring(BASIC.length()).strip())

@@ -23,6 +23,7 @@ import java.util.concurrent.Semaphore;
 
 /** Verifies each bearer token once, off the calling thread, and remembers its caller for one configuration. */
 final class Tokens {
+    static final String SCHEME = "Bearer ";
     static final int MAX_WAITING = 1024;
     private static final long CACHE_BYTES = 32 << 20;
 
@@ -37,11 +38,26 @@ final class Tokens {
     /** A token that was good while {@code keys} were its issuer's. */
     private record Verified(Caller caller, long expiresMillis, IssuerKeys issuer, PublishedKeys keys) {}
 
+    /** An Authorization header. Hashing only the end of its signature spares each request a pass over the rest. */
+    private record Header(String text) {
+        private static final int HASHED_CHARS = 16;
+
+        @Override
+        public int hashCode() {
+            return text.substring(Math.max(0, text.length() - HASHED_CHARS)).hashCode();
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Header header && text.equals(header.text);
+        }
+    }
+
     private final Oidc oidc;
     private final Roles roles;
     private final InstantSource clock;
     private final Map<String, IssuerKeys> issuers;
-    private final Cache<String, Verified> verified;
+    private final Cache<Header, Verified> verified;
     private final Map<String, CompletableFuture<Verified>> waiting = new ConcurrentHashMap<>();
     private final Semaphore room = new Semaphore(MAX_WAITING);
 
@@ -55,9 +71,9 @@ final class Tokens {
         verified = Caffeine.newBuilder()
                 .executor(Runnable::run)
                 .maximumWeight(CACHE_BYTES)
-                .weigher((String token, Verified _) -> 2 * token.length() + ENTRY_BYTES)
+                .weigher((Header header, Verified _) -> 2 * header.text().length() + ENTRY_BYTES)
                 .expireAfter(Expiry.writing(
-                        (String _, Verified known) -> Duration.ofMillis(known.expiresMillis() - clock.millis())))
+                        (Header _, Verified known) -> Duration.ofMillis(known.expiresMillis() - clock.millis())))
                 .build();
     }
 
@@ -67,32 +83,34 @@ final class Tokens {
         return Map.copyOf(keys);
     }
 
-    CompletableFuture<Caller> identify(String token) {
-        Verified known = verified.getIfPresent(token);
+    /** Takes the whole header, which starts with {@link #SCHEME}. */
+    CompletableFuture<Caller> identify(String authorization) {
+        Verified known = verified.getIfPresent(new Header(authorization));
         long now = clock.millis();
         if (known != null && now < known.expiresMillis() && known.issuer().stillHas(known.keys(), now)) {
             return completedFuture(known.caller());
         }
-        return verifyOnce(token).thenApply(Verified::caller);
+        return verifyOnce(authorization).thenApply(Verified::caller);
     }
 
     /** Requests that bring the same token at once share one verification. */
-    private CompletableFuture<Verified> verifyOnce(String token) {
+    private CompletableFuture<Verified> verifyOnce(String authorization) {
         CompletableFuture<Verified> mine = new CompletableFuture<>();
-        CompletableFuture<Verified> shared = waiting.computeIfAbsent(token, _ -> room.tryAcquire() ? mine : null);
+        CompletableFuture<Verified> shared =
+                waiting.computeIfAbsent(authorization, _ -> room.tryAcquire() ? mine : null);
         if (shared == null) {
             return failedFuture(new SluiceException(
                     ErrorCode.OVERLOADED, "Too many new tokens are waiting to be verified. Try again shortly."));
         }
         if (shared.equals(mine)) {
-            var outcome = completedFuture(token).thenComposeAsync(this::verify, VERIFIERS);
+            var outcome = completedFuture(authorization).thenComposeAsync(this::verify, VERIFIERS);
             var _ = outcome.whenComplete((result, failure) -> {
                 if (failure == null) {
-                    verified.put(token, result);
+                    verified.put(new Header(authorization), result);
                 } else {
-                    verified.invalidate(token);
+                    verified.invalidate(new Header(authorization));
                 }
-                waiting.remove(token);
+                waiting.remove(authorization);
                 room.release();
                 var _ = failure == null ? mine.complete(result) : mine.completeExceptionally(failure);
             });
@@ -100,8 +118,8 @@ final class Tokens {
         return shared;
     }
 
-    private CompletableFuture<Verified> verify(String text) {
-        Token token = Token.read(text, oidc, clock);
+    private CompletableFuture<Verified> verify(String authorization) {
+        Token token = Token.read(authorization.substring(SCHEME.length()).strip(), oidc, clock);
         IssuerKeys issuer = requireNonNull(issuers.get(token.issuer()));
         return issuer.keysFor(token).thenApplyAsync(keys -> accept(token, issuer, keys), VERIFIERS);
     }
