@@ -94,6 +94,7 @@ final class Tokens {
     }
 
     /** Requests that bring the same token at once share one verification. */
+    @SuppressWarnings("ReferenceEquality")
     private CompletableFuture<Verified> verifyOnce(String authorization) {
         CompletableFuture<Verified> mine = new CompletableFuture<>();
         CompletableFuture<Verified> shared =
@@ -102,7 +103,7 @@ final class Tokens {
             return failedFuture(new SluiceException(
                     ErrorCode.OVERLOADED, "Too many new tokens are waiting to be verified. Try again shortly."));
         }
-        if (shared.equals(mine)) {
+        if (shared == mine) {
             var outcome = completedFuture(authorization).thenComposeAsync(this::verify, VERIFIERS);
             var _ = outcome.whenComplete((result, failure) -> {
                 if (failure == null) {
