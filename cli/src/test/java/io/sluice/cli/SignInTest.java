@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.testkit.LocalIssuer;
-import io.sluice.testkit.LocalIssuer.Key;
+import io.sluice.testkit.LocalIssuer.SigningKey;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -26,8 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** From {@code sluice.yaml} to the rows that a caller gets. */
 @Timeout(120)
 class SignInTest {
-    private static final Key FIRST = Key.rsa("first", 2048);
-    private static final Key SECOND = Key.ellipticCurve("second");
+    private static final SigningKey FIRST = SigningKey.rsa("first", 2048);
+    private static final SigningKey SECOND = SigningKey.ellipticCurve("second");
     private static final String SECRET = "k3Jf9:zQ0pLm7Xw2Rt5YbN8c";
     private static final String CONFIG = """
             lake: lake
@@ -124,7 +124,7 @@ class SignInTest {
         for (String bad : List.of(
                 bearer(FIRST, Map.of("exp", Instant.now().getEpochSecond() - 1)),
                 "Bearer " + LocalIssuer.content(Map.of("alg", "none"), LocalIssuer.claims(issuer.entraV2())) + ".",
-                bearer(Key.rsa(FIRST.id(), 2048), Map.of()),
+                bearer(SigningKey.rsa(FIRST.id(), 2048), Map.of()),
                 bearer(FIRST, Map.of("aud", "api://other")),
                 bearer(FIRST, Map.of("tid", "99999999-2222-3333-4444-555555555555")))) {
             assertThat(status(bad)).isEqualTo(401);
@@ -182,7 +182,7 @@ class SignInTest {
         Files.writeString(home.resolve("sluice.yaml"), yaml);
     }
 
-    private String bearer(Key key, Map<String, Object> changes) {
+    private String bearer(SigningKey key, Map<String, Object> changes) {
         Map<String, Object> claims = LocalIssuer.claims(issuer.entraV2());
         claims.putAll(Map.of("roles", List.of("local"), "town", 10));
         claims.putAll(changes);

@@ -37,20 +37,20 @@ public final class LocalIssuer implements AutoCloseable {
     private static final String METADATA = "/.well-known/openid-configuration";
 
     /** A signing key. */
-    public record Key(String id, KeyPair pair) {
-        public static Key rsa(String id, int bits) {
+    public record SigningKey(String id, KeyPair pair) {
+        public static SigningKey rsa(String id, int bits) {
             return generate(id, "RSA", bits);
         }
 
-        public static Key ellipticCurve(String id) {
+        public static SigningKey ellipticCurve(String id) {
             return generate(id, "EC", 256);
         }
 
-        private static Key generate(String id, String algorithm, int bits) {
+        private static SigningKey generate(String id, String algorithm, int bits) {
             try {
                 KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
                 generator.initialize(bits);
-                return new Key(id, generator.generateKeyPair());
+                return new SigningKey(id, generator.generateKeyPair());
             } catch (GeneralSecurityException e) {
                 throw new IllegalStateException(e);
             }
@@ -103,12 +103,12 @@ public final class LocalIssuer implements AutoCloseable {
 
     private final HttpServer server;
     private final AtomicInteger fetches = new AtomicInteger();
-    private volatile List<Key> published;
+    private volatile List<SigningKey> published;
     private volatile Map<String, String> overrides = Map.of();
     private volatile Runnable beforeAnswer = () -> {};
     private volatile boolean down;
 
-    public LocalIssuer(Key... keys) throws IOException {
+    public LocalIssuer(SigningKey... keys) throws IOException {
         published = List.of(keys);
         server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
         server.createContext("/", this::answer);
@@ -117,7 +117,7 @@ public final class LocalIssuer implements AutoCloseable {
 
     /** Prints the issuer and an Entra v2 token with the claims in the JSON argument, then serves until stdin ends. */
     public static void main(String[] arguments) throws IOException {
-        Key key = Key.rsa("script", 2048);
+        SigningKey key = SigningKey.rsa("script", 2048);
         try (LocalIssuer issuer = new LocalIssuer(key)) {
             Map<String, Object> claims = claims(issuer.entraV2());
             JSON.readerForUpdating(claims).readValue(arguments[0]);
@@ -149,7 +149,7 @@ public final class LocalIssuer implements AutoCloseable {
     }
 
     /** Withdraws every other key. */
-    public void publish(Key... keys) {
+    public void publish(SigningKey... keys) {
         published = List.of(keys);
     }
 
@@ -188,7 +188,8 @@ public final class LocalIssuer implements AutoCloseable {
                 case METADATA -> metadata(url());
                 case "/" + TENANT + METADATA -> metadata(ENTRA_V1);
                 case "/" + TENANT + "/v2.0" + METADATA -> metadata(entraV2());
-                case "/keys" -> Map.of("keys", published.stream().map(Key::jwk).toList());
+                case "/keys" ->
+                    Map.of("keys", published.stream().map(SigningKey::jwk).toList());
                 default -> Map.of();
             };
             byte[] body = json(document);

@@ -8,7 +8,7 @@ import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.sluice.model.SluiceException;
 import io.sluice.model.access.Role;
 import io.sluice.testkit.LocalIssuer;
-import io.sluice.testkit.LocalIssuer.Key;
+import io.sluice.testkit.LocalIssuer.SigningKey;
 import java.io.IOException;
 import java.net.URI;
 import java.security.GeneralSecurityException;
@@ -35,8 +35,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class TokenTest {
-    private static final Key FIRST = Key.rsa("first", 2048);
-    private static final Key SECOND = Key.rsa("second", 2048);
+    private static final SigningKey FIRST = SigningKey.rsa("first", 2048);
+    private static final SigningKey SECOND = SigningKey.rsa("second", 2048);
     private static final String OTHER_TENANT = "99999999-2222-3333-4444-555555555555";
     private static final Map<String, Role> ROLES =
             Map.of("analyst", new Role(Map.of(), List.of(), List.of(), true, false, false));
@@ -66,7 +66,7 @@ class TokenTest {
 
     @Test
     void takesAStandardIssuersTokensWithEitherKindOfKey() {
-        Key curve = Key.ellipticCurve("curve");
+        SigningKey curve = SigningKey.ellipticCurve("curve");
         issuer.publish(FIRST, curve);
         trust(issuer.url());
         var claims = claims(Map.of("iss", issuer.url(), "aud", List.of("other", LocalIssuer.AUDIENCE), "oid", "42"));
@@ -104,7 +104,7 @@ class TokenTest {
 
         assertRefused(LocalIssuer.content(Map.of("alg", "none"), claims) + ".", "not a signed JWT");
         assertRefused(good.substring(0, good.lastIndexOf('.') + 1), "not a signed JWT");
-        assertRefused(new Key(FIRST.id(), SECOND.pair()).sign(claims), "not signed by");
+        assertRefused(new SigningKey(FIRST.id(), SECOND.pair()).sign(claims), "not signed by");
         assertRefused(SECOND.sign(Map.of("alg", "RS256", "jwk", SECOND.jwk()), claims), "not signed by");
         assertRefused(FIRST.sign(Map.of("alg", "RS256", "crit", List.of("x"), "x", 1), claims), "not signed by");
         String altered = FIRST.sign(claims(Map.of("sub", "another")));
@@ -121,7 +121,7 @@ class TokenTest {
 
     @Test
     void trustsNoShortKey() {
-        Key weak = Key.rsa("weak", 1024);
+        SigningKey weak = SigningKey.rsa("weak", 1024);
         issuer.publish(weak);
         assertRefused(weak.sign(claims(Map.of())), "not signed by");
     }
@@ -187,7 +187,7 @@ class TokenTest {
     @Test
     void unknownKeysNeitherHammerTheIssuerNorShutOutARollover() {
         for (int i = 0; i < 50; i++) {
-            assertRefused(new Key("made-up-" + i, SECOND.pair()).sign(claims(Map.of())), "not signed by");
+            assertRefused(new SigningKey("made-up-" + i, SECOND.pair()).sign(claims(Map.of())), "not signed by");
         }
         assertThat(issuer.fetches()).isBetween(1, 2 * IssuerKeys.FETCHES);
 
