@@ -39,9 +39,9 @@ final class Gate {
         call.identity(new Call.Identity(authenticator, caller));
         return caller.isDone()
                 ? enter(call, client, caller, door)
-                : caller.handle((_, _) -> caller)
+                : caller.handle((_, _) -> true)
                         .thenComposeAsync(
-                                known -> enter(call, client, known, door),
+                                _ -> enter(call, client, caller, door),
                                 call.peer().loop());
     }
 

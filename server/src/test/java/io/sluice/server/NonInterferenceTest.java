@@ -219,7 +219,8 @@ class NonInterferenceTest extends ServerTestBase {
     void whatIsHiddenChangesNoAnswer(long seed, EngineChoice engine) throws IOException {
         choice = engine;
         TwinLakes lakes = new TwinLakes(seed);
-        grant(RULES.get((int) ((seed + seed / RULES.size() + engine.ordinal()) % RULES.size())));
+        int shift = List.of(EngineChoice.values()).indexOf(engine);
+        grant(RULES.get((int) ((seed + seed / RULES.size() + shift) % RULES.size())));
         List<String> requests = Stream.of(GETS.lines(), SELECTS.lines(), randomRequests(lakes, seed))
                 .flatMap(Function.identity())
                 .toList();
