@@ -112,6 +112,9 @@ class CheckAccessTest {
             auth: none~roles: {r: {sql: true}}   | 3: roles: roles hide nothing unless callers sign in
             auth:                                | 2: auth: needs keys, oidc or anonymous
             auth: {anonymous: r}                 | 2: auth.anonymous: there is no such role
+            auth: {anonymous: r}~roles: {r: {tables: {t: }}}        | 3: roles.r.tables.t: needs include, exclude or rows
+            auth: {anonymous: r}~roles: {r: {tables: {hr_*: {}}}}   | 3: roles.r.tables.hr_*: the only patterns are
+            auth: {anonymous: r}~roles: {r: {tables: {"*.a.*": {}}}} | 3: roles.r.tables.*.a.*: the only patterns are
             trusted_proxies: [10.0.0.0/8]        | 2: trusted_proxies: A list of trusted_proxies lets other machines
             trusted_proxies:~- ::1~- proxy       | 4: trusted_proxies: 'proxy' is not an IP address
             cors: {origins: ["*"]}               | 2: cors: "*" in cors.origins lets any web page

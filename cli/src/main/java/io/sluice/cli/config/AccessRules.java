@@ -3,6 +3,7 @@ package io.sluice.cli.config;
 import io.sluice.cli.config.Places.Place;
 import io.sluice.cli.config.RecordBinder.Scalar;
 import io.sluice.model.Names;
+import io.sluice.model.access.Role;
 import io.sluice.server.auth.ApiKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +33,7 @@ final class AccessRules {
         List<String> views = places.keysBelow("views");
         List<String> routes = rules.routeNames();
         config.roles().forEach((name, role) -> {
+            role.tables().keySet().forEach(table -> rules.nameOrPattern(name, table));
             rules.granted(name, "view", role.views(), views, String::equalsIgnoreCase);
             rules.granted(name, "route", role.routes(), routes, String::equals);
         });
@@ -66,6 +68,16 @@ final class AccessRules {
                 faults.add(places.blame(
                         scalar.place(), "the key on line " + first.line() + " has the same secret; give each its own"));
             }
+        }
+    }
+
+    /** Taken for a name, {@code hr_*} would fit no table, and leave those that it was meant for to a wider pattern. */
+    private void nameOrPattern(String role, String table) {
+        int star = table.indexOf('*');
+        if (star >= 0 && (star < table.length() - 1 || !Role.isPattern(table))) {
+            faults.add(places.blame(
+                    List.of("roles", role, "tables", table),
+                    "the only patterns are * and SCHEMA.*; list the tables by name"));
         }
     }
 

@@ -116,7 +116,10 @@ public final class JsonSchema {
         });
         List<String> alternatives = Keys.alternatives(type);
         List<String> choices = Keys.choices(type);
-        ObjectNode schema = required.isEmpty() && alternatives.isEmpty() && choices.isEmpty()
+        ObjectNode schema = required.isEmpty()
+                        && alternatives.isEmpty()
+                        && choices.isEmpty()
+                        && !type.isAnnotationPresent(Keys.NotBare.class)
                 ? typed("object", "null")
                 : typed("object");
         schema.put("additionalProperties", false).set("properties", properties);

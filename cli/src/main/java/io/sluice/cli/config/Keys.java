@@ -40,6 +40,13 @@ final class Keys {
         String[] value();
     }
 
+    /** Marks a record that a key without a value must not stand for. The text is the fault's. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target(ElementType.TYPE)
+    @interface NotBare {
+        String value();
+    }
+
     private Keys() {}
 
     /** A record's components by key, in order. Those of {@link Credentials} stand beside the record's own. */

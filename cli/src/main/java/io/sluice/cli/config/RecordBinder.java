@@ -259,6 +259,10 @@ final class RecordBinder {
     }
 
     private @Nullable Object record(@Nullable Node node, Class<?> type, Place place) {
+        Keys.NotBare notBare = type.getAnnotation(Keys.NotBare.class);
+        if (notBare != null && node != null && isNull(node)) {
+            throw new IllegalArgumentException(notBare.value());
+        }
         int gapsBefore = gaps;
         Map<String, Member> members = node instanceof ScalarNode && Keys.hasShortForm(type)
                 ? Map.of("url", new Member(place, node))

@@ -17,6 +17,7 @@ public record RoleEntry(
         Optional<Boolean> metrics) {
 
     /** See {@link TableGrant}. An empty {@code include} cannot be written, as it would read as no column and mean all. */
+    @Keys.NotBare("needs include, exclude or rows; for the whole table, write {}")
     public record Grant(Optional<OneOrMore<String>> include, Optional<List<String>> exclude, Optional<RowRule> rows) {
         TableGrant toGrant() {
             return new TableGrant(

@@ -44,7 +44,7 @@ class JsonSchemaTest {
             true  | routes:~- {path: /api/a, sql: SELECT $n, parameters: {n: {type: integer, default: 5}}}
             true  | auth: none~public_url: https://a.example~cache: {size: 2GiB}~limits: {sql_memory: "${env:SIZE}"}
             true  | auth: {keys: [{name: a, secret: k3Jf9zQ0pLm7Xw2Rt5YbN8c, roles: [r], claims: {a: 1, b: [2, 3]}}]}~roles: {r: }
-            true  | auth: {anonymous: r}~roles: {r: {tables: {t: , u: {include: a, exclude: [], rows: a eq 1}}, sql: true}}
+            true  | auth: {anonymous: r}~roles: {r: {tables: {t: {}, u: {include: a, exclude: [], rows: a eq 1}}, sql: true}}
             true  | auth: {oidc: {issuer: "https://a.example", audience: a, role_claims: [], role_mapping: {g: {x: r}}}}~roles: {r: }
             true  | auth: none~cors: {origins: ["*"]}~trusted_proxies: [10.0.0.0/8]~log: {access: false, slow: 2s}
             true  | limits: {requests_per_second: 10, concurrent_requests: "5", shutdown_grace: 0}
@@ -56,6 +56,7 @@ class JsonSchemaTest {
             false | auth: {anonymous: r}~roles: {r: {tables: {t: {include: []}}}}
             false | auth: {anonymous: r}~roles: {r: {tables: {t: {exclude: }}}}
             false | auth: {anonymous: r}~roles: {r: {tables: {t: {rows: }}}}
+            false | auth: {anonymous: r}~roles: {r: {tables: {t: }}}
             false | tls: {certificate: w.sql}
             false | limits: {requests_per_second: 0}
             false | limits: {concurrent_requests: 1.5}
