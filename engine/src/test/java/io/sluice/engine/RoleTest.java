@@ -36,6 +36,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What roles show, through queries and through SQL alike. */
 class RoleTest extends ViewTestBase {
@@ -323,6 +324,37 @@ class RoleTest extends ViewTestBase {
                         .ids())
                 .containsExactly(0L);
         assertThat(catalog(role(Map.of("LINES", TableGrant.WHOLE), Set.of()))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hr", "hr.pay", "HR.*"})
+    void aPatternDoesNotWidenAnEntryWhoseFileChangesItsTablesName(String entry) throws IOException {
+        lake = Files.createDirectory(temporary.resolve("files"));
+        for (String folder : List.of("alone", "beside")) {
+            Files.writeString(
+                    Files.createDirectories(lake.resolve(folder + "/hr")).resolve("pay.csv"), "id,pay\n1,500\n");
+            Files.writeString(lake.resolve(folder + "/hrm.csv"), "id\n2\n");
+        }
+        Files.writeString(lake.resolve("beside/hr/desks.csv"), "floor,seat\n1,2\n");
+        Access access = role(
+                Map.of("*", TableGrant.WHOLE, "alone." + entry, only(null, "id"), "beside." + entry, only(null, "id")),
+                Set.of());
+
+        assertThat(catalog(Access.ALL)).map(Inventory.Table::name).contains("alone.hr", "beside.hr.pay");
+        assertThat(catalog(access)).map(Inventory.Table::name).contains("alone.hrm", "beside.hrm");
+        assertThat(catalog(access))
+                .flatMap(Inventory.Table::columns)
+                .noneMatch(column -> column.name().equals("pay"));
+        for (String name : List.of("alone.hr", "alone.hr.pay", "beside.hr.pay")) {
+            assertThat(get(name, "$select=pay").size()).isOne();
+            assertThatCode(() -> get(name, "$select=pay", access)).as(name).hasMessageContaining("There is no");
+            assertThatCode(() -> sql("SELECT pay FROM \"" + name + "\"", access))
+                    .as(name)
+                    .hasMessageMatching("(?s).*(There is no|not found).*");
+        }
+        assertThat(engine().check(reading(Map.of("alone.hr.pay", TableGrant.WHOLE), false)))
+                .map(Engine.Fault::cause)
+                .containsExactly("Write the table's name as 'alone.hr'.");
     }
 
     @Test

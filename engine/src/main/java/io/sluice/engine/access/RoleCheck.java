@@ -58,6 +58,9 @@ public final class RoleCheck {
         }
         Catalog source = catalog.prunes(name) ? catalog.narrowedTo(Condition.NEVER) : catalog;
         Reading table = source.latest(name, catalog.defaultFreshness(name));
+        if (!Names.withoutDefaultSchema(name).equalsIgnoreCase(Names.withoutDefaultSchema(table.name()))) {
+            fault("Write the table's name as " + Names.quote(table.name()) + ".", "tables", name);
+        }
         String other = entryOfTable.put(table.name(), name);
         if (other != null) {
             fault(Names.quote(other) + " also names " + Names.quote(table.name()) + ". Merge the two.", "tables", name);

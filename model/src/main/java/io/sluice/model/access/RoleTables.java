@@ -9,12 +9,15 @@ import io.sluice.model.query.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,9 @@ final class RoleTables {
 
     private final Map<String, List<Entry>> named = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Entry> patterns = new ArrayList<>();
+    /** The {@link #folder} of each key that hides a row or a column. */
+    private final NavigableSet<String> narrowing = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
     /** As yet without claims. */
     private final List<Permit> permits = new ArrayList<>();
 
@@ -50,6 +56,9 @@ final class RoleTables {
             } else {
                 named.computeIfAbsent(Names.withoutDefaultSchema(name), _ -> new ArrayList<>(1))
                         .add(new Entry(name, place));
+            }
+            if (!permits.get(place).showsAll()) {
+                narrowing.add(folder(name));
             }
             byKey.put(name, place);
             parts.addAll(List.of(name, permits.get(place).identity()));
@@ -88,9 +97,17 @@ final class RoleTables {
 
         /** Whether it is sure to show all that another does. */
         boolean covers(Held other) {
-            return Stream.concat(keys().stream(), other.keys().stream())
-                    .allMatch(key -> other.under(key)
-                            .map(old -> under(key)
+            // A name without its default schema may fall under a pattern that has one.
+            Set<String> names = new HashSet<>();
+            Stream.concat(keys().stream(), other.keys().stream()).forEach(key -> {
+                names.add(key);
+                spellings(key, names::add);
+                other.spellings(key, names::add);
+            });
+            // Only the lake knows whether two spellings lead to one table, so the doubt goes against this role.
+            return names.stream()
+                    .allMatch(name -> other.under(name, other.keys())
+                            .map(old -> under(name, Set.of())
                                     .filter(permit -> permit.covers(old))
                                     .isPresent())
                             .orElse(true));
@@ -100,12 +117,10 @@ final class RoleTables {
             return byKey.keySet();
         }
 
-        /** The permit of a key or, if this role does not list it, of the pattern that it falls under. */
-        private Optional<Permit> under(String key) {
+        /** The permit of a key or, if this role does not list it, that of a table with this name. */
+        private Optional<Permit> under(String key, Set<String> spellings) {
             Integer place = byKey.get(key);
-            return place != null
-                    ? granted.get(place)
-                    : Optional.ofNullable(pattern(key)).flatMap(entry -> granted.get(entry.permit()));
+            return place != null ? granted.get(place) : permit(key, spellings);
         }
 
         /** See {@link Access#spellings}. */
@@ -155,10 +170,39 @@ final class RoleTables {
     private @Nullable Entry pattern(String table) {
         for (Entry pattern : patterns) {
             if (startsWith(table, pattern.name())) {
-                return pattern;
+                return mayBeNarrowed(table, pattern) ? null : pattern;
             }
         }
         return null;
+    }
+
+    /**
+     * Whether a table may hold the files that a narrowing entry was written for. Plain files change their table's name
+     * with their neighbours: {@code hr/pay.csv} is {@code hr} while it is alone, and {@code hr.pay} beside another.
+     */
+    private boolean mayBeNarrowed(String table, Entry pattern) {
+        if (narrowing.isEmpty()) {
+            return false;
+        }
+        String own = Names.withoutDefaultSchema(table) + ".";
+        String inside = narrowing.ceiling(own);
+        if (inside != null && startsWith(inside, own)) {
+            return true;
+        }
+        int granted = Names.withoutDefaultSchema(pattern.name()).length();
+        for (int dot = own.indexOf('.', granted); dot >= 0; dot = own.indexOf('.', dot + 1)) {
+            if (narrowing.contains(own.substring(0, dot + 1))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** What the names of the tables inside a table's or a pattern's folder start with. */
+    private static String folder(String key) {
+        return Role.isPattern(key)
+                ? Names.withoutDefaultSchema(key.substring(0, key.length() - 1))
+                : Names.withoutDefaultSchema(key) + ".";
     }
 
     private static boolean startsWith(String name, String start) {

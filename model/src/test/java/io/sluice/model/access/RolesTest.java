@@ -105,6 +105,21 @@ class RolesTest {
     }
 
     @Test
+    void aRightIsTakenAwayUnderAnySpelling() {
+        TableGrant whole = TableGrant.WHOLE;
+        Grants schema = grants(Map.of("dbo.*", whole));
+        Grants named = grants(Map.of("orders", whole));
+        Grants mixed = grants(Map.of("*", OWN, "dbo.*", whole, "orders", OWN, "hr", OWN, "hr.*", whole));
+
+        assertThat(List.of(
+                        grants(Map.of("dbo.*", whole, "orders", OWN)).covers(schema),
+                        grants(Map.of("*", whole, "dbo.*", OWN)).covers(named),
+                        grants(Map.of("*", whole, "dbo.ORDERS", OWN)).covers(named)))
+                .containsOnly(false);
+        assertThat(List.of(schema, named, mixed)).allMatch(same -> same.covers(same));
+    }
+
+    @Test
     void grantsOnlyWhatIsListed() {
         Roles roles = new Roles(Map.of("r", new Role(Map.of(), List.of(), List.of("busiest"), true, false, false)));
         Grants some = roles.grants(Set.of("r"), Map.of());
