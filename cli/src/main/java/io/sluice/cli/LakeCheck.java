@@ -11,10 +11,13 @@ import io.sluice.engine.SqlRequest;
 import io.sluice.lake.catalog.Catalog;
 import io.sluice.lake.catalog.Unidentified;
 import io.sluice.model.SluiceException;
+import io.sluice.model.access.Role;
+import io.sluice.model.access.TableGrant;
 import io.sluice.model.bind.Access;
 import io.sluice.server.route.Routes;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,6 +56,22 @@ final class LakeCheck {
                 name -> all
                         || !Objects.equals(
                                 tables.get(name), other.config().tables().get(name)));
+    }
+
+    /** Only the entries that limit a pattern: a misspelt one would leave its table to the pattern, whole. */
+    static List<Fault> ofStart(Deployment deployment) {
+        LakeCheck check = new LakeCheck(deployment);
+        check.config.roles().forEach((name, entry) -> {
+            Map<String, TableGrant> limits = new HashMap<>(entry.toRole().tables());
+            if (limits.keySet().removeIf(Role::isPattern)) {
+                limits.values().removeIf(TableGrant.WHOLE::equals);
+                if (!limits.isEmpty()) {
+                    Role limiting = new Role(limits, List.of(), List.of(), false, false, false);
+                    check.below(List.of("roles", name), () -> check.engine.check(limiting));
+                }
+            }
+        });
+        return List.copyOf(check.faults);
     }
 
     private static List<Fault> run(Deployment deployment, boolean sources, Predicate<String> tables) {

@@ -56,6 +56,10 @@ final class Service implements AutoCloseable {
         Config config = workspace.configFile().config();
         current = Deployment.open(workspace, sources, engineSettings(config));
         try {
+            List<Fault> faults = LakeCheck.ofStart(current);
+            if (!faults.isEmpty()) {
+                throw new ConfigException(faults);
+            }
             SluiceServer.loadLibrary();
             ServerSettings settings =
                     Settings.server(workspace.configFile(), host, port, azureFunctions, Optional.empty());

@@ -54,6 +54,24 @@ class CheckAccessTest {
     Path home;
 
     @Test
+    void aMisspeltLimitOnAPatternStopsTheStart() throws IOException {
+        SmallLake.writeIn(home);
+        Files.writeString(home.resolve("sluice.yaml"), """
+                lake: lake
+                auth: {keys: [{name: a, secret: "${env:KEY}", role: staff}]}
+                roles:
+                  staff:
+                    tables:
+                      "*": {}
+                      peple: {exclude: [name]}
+                """);
+        try (Run run = new Run(home, VARIABLES)) {
+            assertThat(run.toEnd("serve", "--port", "0")).isEqualTo(1);
+            assertThat(run.err.toString()).contains("sluice.yaml:7", "peple");
+        }
+    }
+
+    @Test
     void holdsRolesAgainstTheLake() throws IOException {
         SmallLake.writeIn(home);
 
